@@ -1,0 +1,18 @@
+#include "tensorflow_lite/steps/linear.h"
+
+namespace tailor {
+
+LinearStep::LinearStep(const char* kind, const Linear& linear)
+    : Step(kind, {linear.input}, {linear.output}),
+      weights(linear.weights),
+      bias(linear.bias),
+      window(linear.window),
+      clamp(linear.clamp) {
+  for (Value* parameter : {weights, bias}) {
+    if (parameter && !parameter->constant) inputs.push_back(parameter);
+  }
+}
+
+LinearStep::~LinearStep() = default;
+
+}  // namespace tailor

@@ -1,0 +1,77 @@
+// Steps that multiply by weights: convolutions, fully connected layers and matrix products.
+#pragma once
+
+#include <memory>
+
+#include "tensorflow_lite/core/window.h"
+#include "tensorflow_lite/plan/program.h"
+
+namespace tailor {
+
+// Elementwise work that a step applies to each block of its output while that is still in cache.
+class Finisher {
+ public:
+  virtual ~Finisher() = default;
+  // The shared scratch belongs to the step, so a finisher keeps its own.
+  virtual Status Prepare(Program& program) = 0;
+  // Before the blocks of a run, on the calling thread.
+  virtual void Begin() = 0;
+  // Updates in place the `count` elements at `data`, which are elements [first, first + count) of the output.
+  virtual void Finish(int64_t first, int64_t count, std::byte* data, int thread) = 0;
+};
+
+// output = clamp(input * weights + bias). Types and shapes are the caller's to check. The weights are
+//   - [N, height, width, C / groups] for a convolution of [batch, H, W, C];
+//   - [1, height, width, N] for a depthwise convolution;
+//   - [N, K] for a fully connected layer, whose input is any shape that divides into rows of K.
+struct Linear {
+  Value* input;
+  Value* weights;
+  Value* bias;  // [N], or null
+  Value* output;
+  Window window;
+  Clamp clamp;
+};
+
+// inputs[0] is the input and outputs[0] the output; rewrites may replace them, and change the fields below. Weights and
+// bias are among `inputs` only when they are not constant.
+class LinearStep : public Step {
+ public:
+  LinearStep(const char* kind, const Linear& linear);
+  ~LinearStep() override;
+  LinearStep* AsLinear() final { return this; }
+
+  Value* input() const { return inputs[0]; }
+  Value* output() const { return outputs[0]; }
+
+  Value* weights;
+  Value* bias;
+  Window window;  // padding is the input's zero point, or 0.0
+  Clamp clamp;
+  std::unique_ptr<Finisher> finisher;  // whoever sets it adds the values that it reads to `inputs`
+
+  // Step::kind is one of these. The first two take images; a matrix product's weights are its right side.
+  static constexpr char kConvolution[] = "convolution";
+  static constexpr char kDepthwise[] = "depthwise";
+  static constexpr char kFullyConnected[] = "fully connected";
+  static constexpr char kMatrixProduct[] = "matrix product";
+};
+
+// Each factory has a target of its own, so that only the selected ones are compiled. A step may own the result and run it
+// on values of its own, setting their `data` before each Run, as recurrent ops do.
+
+// :convolution_float
+std::unique_ptr<LinearStep> FloatConvolution(const Linear& linear);
+// :convolution_int8. The input is int8 or uint8, the weights that or int4, the bias int32. The output has the input's
+// type, or is int32: the exact sums, zero points removed and bias added.
+std::unique_ptr<LinearStep> Int8Convolution(const Linear& linear);
+// :convolution_int16. The weights are int8 or int4, the bias int32 or int64. The output is int16, or int64 for exact sums.
+std::unique_ptr<LinearStep> Int16Convolution(const Linear& linear);
+// :convolution_dynamic. Float input, bias and output with int8 or int4 weights; each row or image is quantized on the way.
+std::unique_ptr<LinearStep> DynamicConvolution(const Linear& linear);
+
+// :depthwise_float and :depthwise_int8
+std::unique_ptr<LinearStep> FloatDepthwise(const Linear& linear);
+std::unique_ptr<LinearStep> Int8Depthwise(const Linear& linear);
+
+}  // namespace tailor
