@@ -1,0 +1,21 @@
+load("//tensorflow_lite:selection.bzl", "SELECTED_PAIRS")
+load("//tools/wheel:wheel.bzl", "python_wheel")
+
+exports_files(["LICENSE"])
+
+# bazel-bin/wheel/ holds the wheel for the configured platform, Python and selection.
+python_wheel(
+    name = "wheel",
+    srcs = ["//tensorflow_lite/python:package"],
+    build_info = {"tensorflow_lite/_build_info.py": json.encode({"PAIRS": SELECTED_PAIRS})},
+    data = ["README.md"],
+    extensions = {"//tensorflow_lite/python:_core": "tensorflow_lite/_core"},
+    licenses = {
+        "LICENSE": "LICENSE",
+        "//third_party:NOTICE": "NOTICE",
+        "@nanobind//:LICENSE": "LICENSE.nanobind",
+        "@nanobind//:robin_map_license": "LICENSE.robin-map",
+    },
+    pyproject = "pyproject.toml",
+    strip_prefix = "tensorflow_lite/python",
+)

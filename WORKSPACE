@@ -1,0 +1,34 @@
+workspace(name = "tflite_tailor")
+
+load("//third_party/doctest:workspace.bzl", "doctest_repository")
+load("//third_party/flatbuffers:workspace.bzl", "flatbuffers_repository")
+load("//third_party/highway:workspace.bzl", "highway_repository")
+load("//third_party/nanobind:workspace.bzl", "nanobind_repository")
+load("//third_party/pybind11:workspace.bzl", "pybind11_repository")
+load("//third_party/python:workspace.bzl", "python_repositories")
+load("//third_party/tomli:workspace.bzl", "tomli_repository")
+load("//third_party/zig:workspace.bzl", "zig_repository")
+load("//toolchains:local_compiler.bzl", "local_compiler_repository")
+load("//tools/selection:repository.bzl", "selection_repository")
+
+doctest_repository()
+
+flatbuffers_repository()
+
+highway_repository()
+
+nanobind_repository()
+
+pybind11_repository()
+
+python_repositories()
+
+tomli_repository()
+
+zig_repository()
+
+local_compiler_repository(name = "local_compiler")
+
+selection_repository(name = "selection")
+
+register_toolchains("//toolchains:all")

@@ -1,0 +1,3 @@
+"""The graph rewrites, in the order in which they run."""
+
+REWRITES = []

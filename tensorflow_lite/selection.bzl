@@ -1,0 +1,106 @@
+"""Links the selected (op, type) pairs, and the rewrites that they allow, through one generated source."""
+
+load("@selection//:pairs.bzl", "PAIRS")
+load("//tensorflow_lite/core:schema.bzl", "BUILTIN_OPS")
+load("//tensorflow_lite/ops:defs.bzl", "TYPE_BITS")
+load("//tensorflow_lite/ops:table.bzl", "OPS")
+load("//tensorflow_lite/optimize:table.bzl", "REWRITES")
+load(":build_defs.bzl", "tailor_library")
+
+def _selected_types(op, types):
+    return [name for name in types if PAIRS == None or "{}:{}".format(op.name, name) in PAIRS]
+
+# Every selected pair, as "OP:type".
+SELECTED_PAIRS = sorted(["{}:{}".format(op.name, name) for op in OPS for name in _selected_types(op, op.types)])
+
+_SOURCE = """\
+// Generated from the op table and the selection.
+#include <array>
+
+#include "tensorflow_lite/runtime/registry.h"
+
+namespace tailor {{
+{declarations}
+
+const Registry& SelectedOps() {{
+  static constexpr {ops}
+  static constexpr {lowerings}
+  static constexpr {rewrites}
+  static constexpr Registry kRegistry = {{kOps, kLowerings, kRewrites}};
+  return kRegistry;
+}}
+
+}}  // namespace tailor
+"""
+
+def _mask(types):
+    mask = 0
+    for name in types:
+        mask |= 1 << TYPE_BITS[name]
+    return "0x%xu" % mask
+
+def _row(*fields):
+    return "{" + ", ".join([str(field) for field in fields]) + "}"
+
+def _array(element, name, rows):
+    body = "".join(["      {},\n".format(row) for row in rows])
+    return "std::array<%s, %d> %s = {%s};" % (element, len(rows), name, "{\n" + body + "  }" if rows else "")
+
+def _op_entry(op):
+    if not op.custom and op.name not in BUILTIN_OPS:
+        fail("{} is not a builtin op".format(op.name))
+    return _row(
+        json.encode(op.name) if op.custom else "nullptr",
+        BUILTIN_OPS.index("CUSTOM" if op.custom else op.name),
+        op.version,
+        "KeySide::k" + op.key_side.capitalize(),
+        op.key_position,
+        -1 if op.weights == None else op.weights,
+        _mask(op.types),
+    )
+
+def _is_allowed(rewrite):
+    selected = SELECTED_PAIRS + [pair.rpartition(":")[0] for pair in SELECTED_PAIRS]
+    return all([any([pair in selected for pair in choices]) for choices in rewrite.needs])
+
+def _text_file_impl(ctx):
+    ctx.actions.write(ctx.outputs.out, ctx.attr.text)
+
+_text_file = rule(implementation = _text_file_impl, attrs = {"out": attr.output(), "text": attr.string()})
+
+def selected_ops(name, **kwargs):
+    """Declares the library that defines tailor::SelectedOps() and depends on the selected targets alone.
+
+    Args:
+      name: the target's name.
+      **kwargs: as for cc_library.
+    """
+    lowerings = [
+        (position, lowering, _selected_types(op, lowering.types))
+        for position, op in enumerate(OPS)
+        for lowering in op.lowerings
+        if _selected_types(op, lowering.types)
+    ]
+    rewrites = [rewrite for rewrite in REWRITES if _is_allowed(rewrite)]
+    declarations = {"namespace ops { Status %s(Lowering&); }" % row[1].function: None for row in lowerings}.keys()
+    declarations += ["namespace optimize { void %s(Program&); }" % rewrite.function for rewrite in rewrites]
+    lowering_entries = [_row(op, _mask(types), "ops::" + lowering.function) for op, lowering, types in lowerings]
+    _text_file(
+        name = name + "_source",
+        out = name + ".cc",
+        text = _SOURCE.format(
+            declarations = "\n".join(declarations),
+            ops = _array("OpEntry", "kOps", [_op_entry(op) for op in OPS]),
+            lowerings = _array("LoweringEntry", "kLowerings", lowering_entries),
+            rewrites = _array("RewriteFunction", "kRewrites", ["optimize::" + row.function for row in rewrites]),
+        ),
+    )
+    targets = [row[1].target for row in lowerings] + [rewrite.target for rewrite in rewrites]
+    tailor_library(
+        name = name,
+        srcs = [name + ".cc"],
+        # Keeps the ops' headers out of the dependents' actions, so that a new selection recompiles this source alone.
+        implementation_deps = {target: None for target in targets}.keys(),
+        deps = ["//tensorflow_lite/runtime:registry"],
+        **kwargs
+    )

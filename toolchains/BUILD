@@ -1,0 +1,70 @@
+load("//tensorflow_lite:platforms.bzl", "PLATFORMS")
+load(":config.bzl", "toolchain_config")
+load(":defs.bzl", "constraints")
+
+package(default_visibility = ["//visibility:public"])
+
+constraint_setting(
+    name = "libc",
+    default_constraint_value = ":glibc",
+)
+
+constraint_value(
+    name = "glibc",
+    constraint_setting = ":libc",
+)
+
+constraint_value(
+    name = "musl",
+    constraint_setting = ":libc",
+)
+
+[
+    platform(
+        name = name,
+        constraint_values = constraints(row),
+    )
+    for name, row in PLATFORMS.items()
+]
+
+filegroup(name = "nothing")
+
+# Each toolchain takes its flags from the target platform's row of the table.
+[
+    (
+        filegroup(
+            name = folder + "_files",
+            srcs = glob([folder + "/*"]) + [compiler],
+            tags = ["manual"],
+        ),
+        toolchain_config(
+            name = folder + "_config",
+            folder = folder,
+            tags = ["manual"],
+            zig = folder == "zig",
+        ),
+        cc_toolchain(
+            name = folder + "_cc",
+            all_files = folder + "_files",
+            ar_files = folder + "_files",
+            compiler_files = folder + "_files",
+            dwp_files = ":nothing",
+            linker_files = folder + "_files",
+            objcopy_files = ":nothing",
+            strip_files = ":nothing",
+            supports_param_files = False,
+            tags = ["manual"],
+            toolchain_config = folder + "_config",
+        ),
+        toolchain(
+            name = folder + "_toolchain",
+            target_settings = [setting],
+            toolchain = folder + "_cc",
+            toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
+        ),
+    )
+    for folder, compiler, setting in [
+        ("zig", "@zig//:VERSION", "//tensorflow_lite:uses_zig"),
+        ("local", "@local_compiler//:files", "//tensorflow_lite:uses_local_compiler"),
+    ]
+]

@@ -1,0 +1,132 @@
+"""The user's cache of pinned packages, which every checkout shares."""
+
+import contextlib
+import fcntl
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Protocol, cast
+
+from tools.errors import UserError
+from tools.starlark import ROOT, load_bzl
+
+
+class Pin(Protocol):
+    """What third_party/pin.bzl makes."""
+
+    registry: str
+    name: str
+    version: str
+    folder: str
+    subdir: str | None
+
+
+def pin(dependency: str) -> Pin:
+    """The pin of a folder in third_party/."""
+    return cast(Pin, load_bzl(f"third_party/{dependency}/pin.bzl").PIN)
+
+
+def cache_root() -> Path:
+    if chosen := os.environ.get("TFLITE_TAILOR_CACHE"):
+        return Path(chosen).expanduser().absolute()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "tflite-tailor"
+
+
+def package_path(package: Pin) -> Path:
+    return cache_root() / "packages" / package.folder
+
+
+def is_installed(package: Pin) -> bool:
+    return (package_path(package) / ".installed").exists()
+
+
+def install(package: Pin) -> Path:
+    """Installs a package unless it is there, and returns its folder."""
+    folder = package_path(package)
+    with once(folder) as needed:
+        if needed:
+            started = time.monotonic()
+            _report(f"Installing {package.name} {package.version} from {_REGISTRIES[package.registry]}")
+            (_install_from_pypi if package.registry == "pypi" else _install_from_conda)(package, folder)
+            _report(f"Installed {package.name} in {time.monotonic() - started:.0f} s")
+    return folder
+
+
+@contextlib.contextmanager
+def once(folder: Path) -> Iterator[bool]:
+    """Yields whether the caller must fill `folder`. Other processes wait, and an interrupted attempt starts again."""
+    marker = folder / ".installed"
+    if marker.exists():
+        yield False
+        return
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with open(f"{folder}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        needed = not marker.exists()
+        if needed:
+            shutil.rmtree(folder, ignore_errors=True)
+        yield needed
+        marker.touch()
+
+
+def run_quietly(what: str, command: Sequence[str | Path], **variables: str) -> None:
+    """Runs a helper program, whose output is shown only if it fails."""
+    # pip's build isolation reaches its children through these, and would hide a private environment's packages.
+    inherited = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
+    result = subprocess.run(
+        command,
+        env=inherited | variables,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+    )
+    if result.returncode:
+        tail = "\n".join(f"  {line}" for line in result.stdout.strip().splitlines()[-12:])
+        raise UserError(f"could not {what}:\n{tail}")
+
+
+_REGISTRIES = {"pypi": "PyPI", "conda": "conda-forge"}
+
+
+def _report(message: str) -> None:
+    sys.stderr.write(message + "\n")
+
+
+def _private_python() -> Path:
+    """A virtual environment with pip, whatever the running Python has installed."""
+    folder = cache_root() / "environments" / f"pip-{sys.implementation.cache_tag}"
+    python = folder / "bin" / "python"
+    if not python.exists():
+        (folder / ".installed").unlink(missing_ok=True)
+    with once(folder) as needed:
+        if needed:
+            run_quietly("make a virtual environment", [os.path.realpath(sys.executable), "-m", "venv", folder])
+    return python
+
+
+def _install_from_pypi(package: Pin, folder: Path) -> None:
+    options = ["--no-deps", "--no-compile", "--only-binary", ":all:", "--disable-pip-version-check"]
+    requirement = f"{package.name}=={package.version}"
+    run_quietly(
+        f"install {requirement}", [_private_python(), "-m", "pip", "install", *options, "--target", folder, requirement]
+    )
+
+
+def _install_from_conda(package: Pin, folder: Path) -> None:
+    spec = f"{package.name}={package.version}"
+    foreign = {"CONDA_SUBDIR": package.subdir} if package.subdir else {}
+    if client := next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None):
+        options = ["--yes", "--override-channels", "--channel", "conda-forge", *(["--no-deps"] if foreign else [])]
+        # Packages for another platform are only unpacked, but the solver still asks for its C library.
+        overrides = {"CONDA_OVERRIDE_GLIBC": "2.34"} if foreign else {}
+        run_quietly(f"install {spec}", [client, "create", *options, "--prefix", folder, spec], **foreign, **overrides)
+    else:
+        script = ROOT / "tools" / "configure" / "rattler_install.py"
+        rattler = install(pin("rattler"))
+        run_quietly(f"install {spec}", [sys.executable, script, spec, folder], PYTHONPATH=str(rattler), **foreign)

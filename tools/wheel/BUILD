@@ -1,0 +1,7 @@
+exports_files(["pack.py"])
+
+filegroup(
+    name = "modules",
+    srcs = ["metadata.py"],
+    visibility = ["//visibility:public"],
+)
