@@ -10,7 +10,7 @@ python_wheel(
     build_info = {"tensorflow_lite/_build_info.py": json.encode({"PAIRS": SELECTED_PAIRS})},
     data = ["README.md"],
     extensions = {"//tensorflow_lite/python:_core": "tensorflow_lite/_core"},
-    licenses = {
+    license_files = {
         "LICENSE": "LICENSE",
         "//third_party:NOTICE": "NOTICE",
         "@nanobind//:LICENSE": "LICENSE.nanobind",

@@ -1,25 +1,15 @@
-"""Installs the pinned tools and writes .tf_configure.bazelrc."""
+"""Chooses what goes into the wheel and writes .tf_configure.bazelrc. See ./configure --help."""
 
-import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
-from tools.configure import cache
-from tools.starlark import ROOT, load_bzl
+# Any Python must be able to parse this file, to get this far.
+if sys.version_info < (3, 10):  # noqa: UP036
+    sys.exit("error: configure needs Python 3.10 or later; run it with one, as in `python3.12 configure.py`")
+if sys.platform == "win32":
+    sys.exit("error: Windows cannot build. Run ./configure --platform windows_x86_64 under WSL, Linux or macOS")
 
-version = min(f"3.{sys.version_info.minor}", "3.12")
-names = ["zig", "bazel", "nanobind", "highway", "pybind11", "flatbuffers", "tomli", "doctest"]
-pins = [*map(cache.pin, names), load_bzl("third_party/python/pin.bzl").python_pin(version, "linux")]
-with ThreadPoolExecutor(2) as pool:
-    list(pool.map(cache.install, pins))
-prefix = cache.package_path(cache.pin("bazel"))
-(ROOT / ".bazeliskrc").write_text(f"USE_BAZEL_VERSION={prefix}/bin/bazel-real\n")
-(ROOT / ".tf_configure.bazelrc").write_text(f"""\
-# bazel: {prefix}/bin/bazel-real
-startup --output_user_root={prefix}/share/bazel
-startup --server_javabase={prefix}/lib/jvm
-common --repo_env=TAILOR_CACHE={cache.cache_root()}
-common --repo_env=TAILOR_PYTHON={os.path.realpath(sys.executable)}
-build --platforms=//toolchains:linux_x86_64
-build --//tensorflow_lite:python_version={version}
-""")
+from tools.configure.main import main
+from tools.errors import run_main
+
+if __name__ == "__main__":
+    run_main(main)

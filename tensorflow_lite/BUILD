@@ -2,7 +2,7 @@
 
 load("//third_party/python:pin.bzl", "PYTHON_VERSIONS", "STABLE_ABI_VERSION")
 load("//toolchains:defs.bzl", "constraints")
-load(":flags.bzl", "bool_flag", "isa_header", "isa_need", "string_flag", "string_list_flag", "target_info")
+load(":flags.bzl", "bool_flag", "isa_header", "isa_need", "repeatable_flag", "string_flag", "string_list_flag", "target_info")
 load(":platforms.bzl", "ISA_NAMES", "PLATFORMS")
 
 package(default_visibility = ["//visibility:public"])
@@ -25,8 +25,8 @@ bool_flag(
 )
 
 # Added to every compile line.
-string_list_flag(
-    name = "opt_flags",
+repeatable_flag(
+    name = "opt_flag",
     build_setting_default = [],
 )
 

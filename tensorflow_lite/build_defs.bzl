@@ -89,7 +89,7 @@ def _link_shared(name, deps, exports, file_name, linkopts, **kwargs):
     _export_list(name = name + "_exports", out = exports_file, apple = _by_os(False, True, False), patterns = exports)
     native.cc_shared_library(
         name = name,
-        additional_linker_inputs = [exports_file],
+        additional_linker_inputs = [exports_file, "//toolchains:warm_up"],
         shared_lib_name = file_name,
         user_link_flags = linkopts + _by_os(
             linux = ["-Wl,--version-script,$(location {})".format(exports_file)],
@@ -110,7 +110,7 @@ def shared_library(name, deps, exports, **kwargs):
       **kwargs: as for cc_shared_library.
     """
     so, dylib = "lib{}.so".format(name), "lib{}.dylib".format(name)
-    linkopts = _by_os(["-Wl,-soname," + so], ["-Wl,-install_name,@rpath/" + dylib], [])
+    linkopts = _by_os(["-Wl,-soname," + so, "-Wl,-z,defs"], ["-Wl,-install_name,@rpath/" + dylib], [])
     _link_shared(name, deps, exports, _by_os(so, dylib, name + ".dll"), linkopts, **kwargs)
 
 def python_extension(name, srcs, deps = [], bindings = "@nanobind", copts = [], **kwargs):

@@ -18,6 +18,7 @@ def _flag_impl(ctx):
 
 bool_flag = rule(implementation = _flag_impl, build_setting = config.bool(flag = True))
 string_flag = rule(implementation = _flag_impl, build_setting = config.string(flag = True))
+repeatable_flag = rule(implementation = _flag_impl, build_setting = config.string_list(flag = True, repeatable = True))
 string_list_flag = rule(implementation = _flag_impl, build_setting = config.string_list(flag = True))
 
 def _target_impl(ctx):

@@ -68,3 +68,10 @@ filegroup(name = "nothing")
         ("local", "@local_compiler//:files", "//tensorflow_lite:uses_local_compiler"),
     ]
 ]
+
+# zig builds libc++ during a target's first link. Linking nothing early lets that overlap with our own compiling.
+cc_binary(
+    name = "warm_up",
+    srcs = ["empty.c"],
+    linkshared = True,
+)

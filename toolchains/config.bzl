@@ -4,7 +4,6 @@ load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
 load("@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path", "with_feature_set")
 load("//tensorflow_lite:flags.bzl", "FlagInfo", "TargetInfo")
 load("//tensorflow_lite:platforms.bzl", "INSTRUCTION_SETS")
-load(":link.bzl", "ZIG_RUNTIME_FLAGS")
 
 _CPP = [ACTION_NAMES.cpp_compile]
 _COMPILE = _CPP + [ACTION_NAMES.c_compile]
@@ -43,16 +42,18 @@ def _zig_flags(platform):
         _flags(_COMPILE, ["-g0", "-fomit-frame-pointer"], unless = ["dbg", "symbols"]),
         # A newer compiler than the pinned one brings new warnings, which should not stop a user's build.
         _flags(_COMPILE, ["-Werror"], when = ["warnings"]),
-        _flags(_LINK, ZIG_RUNTIME_FLAGS),
+        # zig builds its C and C++ libraries with the flags of the link line.
+        _flags(_LINK, ["-Os", "-fPIC"]),
     ]
 
 def _local_flags(platform):
     if platform.os != "linux":
-        return []
+        return [_flags(_LINK, ["-lc++"])]
     return [
         _flags(_COMPILE, ["-Wno-psabi"]),
-        _flags(_LINK, ["-pthread"]),
-        _flags(_LINK, ["-static-libstdc++", "-static-libgcc"], unless = _SANITIZERS.keys()),
+        # Named outright, since the compiler may be the C driver.
+        _flags(_LINK, ["-l:libstdc++.a", "-static-libstdc++", "-static-libgcc"], unless = _SANITIZERS.keys()),
+        _flags(_LINK, ["-Wl,--as-needed", "-lstdc++", "-lm", "-ldl", "-pthread"]),
     ]
 
 def _common_flags(platform):
@@ -60,6 +61,7 @@ def _common_flags(platform):
     no_unwinding = [] if platform.os == "windows" else ["-fno-unwind-tables", "-fno-asynchronous-unwind-tables"]
     return [
         _flags(_COMPILE, _CODE_GENERATION),
+        _flags([ACTION_NAMES.c_compile], ["-x", "c"]),
         _flags(_CPP, ["-std=c++20", "-fvisibility-inlines-hidden"]),
         _flags(_CPP, ["-fno-exceptions", "-fno-rtti"], unless = ["exceptions"]),
         _flags(_COMPILE, no_unwinding, unless = ["exceptions", "dbg", "symbols"]),
@@ -111,7 +113,7 @@ toolchain_config = rule(
     attrs = {
         "folder": attr.string(doc = "The subfolder that holds the scripts `c++` and `ar`."),
         "zig": attr.bool(),
-        "_opt_flags": attr.label(default = "//tensorflow_lite:opt_flags"),
+        "_opt_flags": attr.label(default = "//tensorflow_lite:opt_flag"),
         "_target": attr.label(default = "//tensorflow_lite:target"),
     },
     provides = [CcToolchainConfigInfo],

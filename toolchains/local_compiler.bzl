@@ -10,11 +10,12 @@ def _local_compiler_impl(ctx):
     if not compiler or not compiler.exists or not archiver:
         fail("This build needs {} and ar. Install them, or run ./configure --compiler PATH".format(chosen or "c++"))
 
-    # A compiler that is upgraded in place changes VERSION, and so the key of every action.
-    ctx.watch(compiler.realpath)
-    ctx.file("VERSION", ctx.execute([compiler, "--version"]).stdout)
     ctx.file("c++", _script(compiler), executable = True, legacy_utf8 = False)
     ctx.file("ar", _script(archiver), executable = True, legacy_utf8 = False)
+
+    # A compiler that is upgraded in place changes VERSION, and so the key of every action.
+    ctx.watch(compiler)
+    ctx.file("VERSION", ctx.execute(["./c++", "--version"]).stdout)
     ctx.file("BUILD", 'filegroup(name = "files", srcs = ["VERSION", "ar", "c++"], visibility = ["//visibility:public"])')
 
 local_compiler_repository = repository_rule(implementation = _local_compiler_impl, configure = True)

@@ -8,7 +8,9 @@ namespace tailor {
 #define TAILOR_INLINE inline __attribute__((always_inline))
 
 TAILOR_INLINE constexpr int64_t DivideUp(int64_t value, int64_t divisor) { return (value + divisor - 1) / divisor; }
-TAILOR_INLINE constexpr int64_t RoundUp(int64_t value, int64_t multiple) { return DivideUp(value, multiple) * multiple; }
+TAILOR_INLINE constexpr int64_t RoundUp(int64_t value, int64_t multiple) {
+  return DivideUp(value, multiple) * multiple;
+}
 TAILOR_INLINE constexpr int64_t Least(int64_t a, int64_t b) { return a < b ? a : b; }
 TAILOR_INLINE constexpr int64_t Most(int64_t a, int64_t b) { return a > b ? a : b; }
 

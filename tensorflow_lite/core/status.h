@@ -53,11 +53,11 @@ TAILOR_PRINTF(1) std::string Format(const char* format, ...);
 TAILOR_PRINTF(1) Status Error(const char* format, ...);  // kFailed
 TAILOR_PRINTF(2) Status Error(StatusCode code, const char* format, ...);
 
-#define TAILOR_TRY(...)                                                                             \
-  do {                                                                                              \
+#define TAILOR_TRY(...)                                                                     \
+  do {                                                                                      \
     if (::tailor::Status tailor_status = (__VA_ARGS__); !tailor_status.ok()) [[unlikely]] { \
-      return tailor_status;                                                                         \
-    }                                                                                               \
+      return tailor_status;                                                                 \
+    }                                                                                       \
   } while (false)
 
 // Returns Error(...) unless the condition holds.

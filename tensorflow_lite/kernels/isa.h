@@ -31,18 +31,19 @@ const Kernels& Get(Isa isa);
 #define TAILOR_DECLARE_IN_SET(isa, base, Kernels) TAILOR_DECLARE_IN_BASE(isa, isa, Kernels)
 #define TAILOR_ADDRESS_IN_BASE(isa, base, Kernels) &base::k##Kernels,
 #define TAILOR_ADDRESS_IN_SET(isa, base, Kernels) &isa::k##Kernels,
-#define TAILOR_DECLARE_DISPATCH(Kernels, DECLARE, ADDRESS)                                  \
-  TAILOR_FOR_EACH_ISA(DECLARE, Kernels)                                                     \
-  template <>                                                                               \
-  inline const Kernels& Get<Kernels>(Isa isa) {                                             \
+#define TAILOR_DECLARE_DISPATCH(Kernels, DECLARE, ADDRESS)                              \
+  TAILOR_FOR_EACH_ISA(DECLARE, Kernels)                                                 \
+  template <>                                                                           \
+  inline const Kernels& Get<Kernels>(Isa isa) {                                         \
     static constexpr const Kernels* kByIsa[] = {TAILOR_FOR_EACH_ISA(ADDRESS, Kernels)}; \
-    return *kByIsa[static_cast<int>(isa)];                                                  \
-  }                                                                                         \
+    return *kByIsa[static_cast<int>(isa)];                                              \
+  }                                                                                     \
   static_assert(true)
 
 #define TAILOR_DECLARE_KERNELS(Kernels) TAILOR_DECLARE_DISPATCH(Kernels, TAILOR_DECLARE_IN_BASE, TAILOR_ADDRESS_IN_BASE)
 // For a kernel_library with dot = True.
-#define TAILOR_DECLARE_DOT_KERNELS(Kernels) TAILOR_DECLARE_DISPATCH(Kernels, TAILOR_DECLARE_IN_SET, TAILOR_ADDRESS_IN_SET)
+#define TAILOR_DECLARE_DOT_KERNELS(Kernels) \
+  TAILOR_DECLARE_DISPATCH(Kernels, TAILOR_DECLARE_IN_SET, TAILOR_ADDRESS_IN_SET)
 #define TAILOR_DEFINE_KERNELS(Kernels) extern constinit const Kernels k##Kernels
 
 }  // namespace tailor::kernels

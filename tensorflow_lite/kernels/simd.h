@@ -33,8 +33,8 @@ inline constexpr size_t kLanes = hn::MaxLanes(kFloat);  // 32-bit lanes; every s
 #define TAILOR_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
-// Rounds to the nearest integer, ties to even, for magnitudes below 2^22: adding 1.5 * 2^23 leaves the result in the low
-// bits. Plain float addition, so every processor agrees.
+// Rounds to the nearest integer, ties to even, for magnitudes below 2^22: adding 1.5 * 2^23 leaves the result in the
+// low bits. Plain float addition, so every processor agrees.
 static HWY_INLINE Ints RoundToInt(Floats value) {
   const Floats magic = hn::Set(kFloat, 12582912.0f);
   return hn::Sub(hn::BitCast(kInt, hn::Add(value, magic)), hn::BitCast(kInt, magic));
@@ -48,7 +48,9 @@ struct Quantizer {
         high(hn::Set(kFloat, static_cast<float>(max - zero_point))),
         zero(hn::Set(kInt, zero_point)) {}
 
-  HWY_INLINE Ints operator()(Floats steps) const { return hn::Add(RoundToInt(hn::Min(hn::Max(steps, low), high)), zero); }
+  HWY_INLINE Ints operator()(Floats steps) const {
+    return hn::Add(RoundToInt(hn::Min(hn::Max(steps, low), high)), zero);
+  }
 
   Floats low, high;
   Ints zero;

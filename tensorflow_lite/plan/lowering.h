@@ -71,7 +71,8 @@ class Lowering {
       Status Run(Environment& environment) override { return function(environment); }
       Function function;
     };
-    return Emit(std::unique_ptr<Step>(new FunctionStep(kind, std::move(inputs), std::move(outputs), std::move(function))));
+    return Emit(
+        std::unique_ptr<Step>(new FunctionStep(kind, std::move(inputs), std::move(outputs), std::move(function))));
   }
 
  private:

@@ -14,9 +14,9 @@ class ThreadPool {
 
   int threads() const { return threads_; }
 
-  // Calls body(begin, end, thread) on disjoint ranges that cover [0, count). `nanoseconds` is a rough time for the whole
-  // loop on one thread; a short loop runs on the caller alone. Thread t starts on the t-th part of the range, so loops
-  // that go through their data in the same order find it in their own cache. Loops do not nest.
+  // Calls body(begin, end, thread) on disjoint ranges that cover [0, count). `nanoseconds` is a rough time for the
+  // whole loop on one thread; a short loop runs on the caller alone. Thread t starts on the t-th part of the range, so
+  // loops that go through their data in the same order find it in their own cache. Loops do not nest.
   template <class Body>
   void ParallelFor(int64_t count, int64_t nanoseconds, const Body& body) {
     Run(count, nanoseconds, &body, [](const void* closure, int64_t begin, int64_t end, int thread) {

@@ -44,8 +44,9 @@ class Executor {
   const Shape& shape(int tensor) const;
 
   // A tensor's memory, which stays valid until the next Resize, Allocate or Invoke. For inputs, and outputs of a fixed
-  // shape, it also stays in place from one Invoke to the next. An intermediate tensor is kept from now on, and recomputed
-  // if the last run did not keep it. Write refuses constants, and allows Value::Resize(shape, bytes) on a string input.
+  // shape, it also stays in place from one Invoke to the next. An intermediate tensor is kept from now on, and
+  // recomputed if the last run did not keep it. Write refuses constants, and allows Value::Resize(shape, bytes) on a
+  // string input.
   Status Read(int tensor, const Value*& value);
   Status Write(int tensor, Value*& value);
 

@@ -57,17 +57,19 @@ class LinearStep : public Step {
   static constexpr char kMatrixProduct[] = "matrix product";
 };
 
-// Each factory has a target of its own, so that only the selected ones are compiled. A step may own the result and run it
-// on values of its own, setting their `data` before each Run, as recurrent ops do.
+// Each factory has a target of its own, so that only the selected ones are compiled. A step may own the result and run
+// it on values of its own, setting their `data` before each Run, as recurrent ops do.
 
 // :convolution_float
 std::unique_ptr<LinearStep> FloatConvolution(const Linear& linear);
 // :convolution_int8. The input is int8 or uint8, the weights that or int4, the bias int32. The output has the input's
 // type, or is int32: the exact sums, zero points removed and bias added.
 std::unique_ptr<LinearStep> Int8Convolution(const Linear& linear);
-// :convolution_int16. The weights are int8 or int4, the bias int32 or int64. The output is int16, or int64 for exact sums.
+// :convolution_int16. The weights are int8 or int4, the bias int32 or int64. The output is int16, or int64 for exact
+// sums.
 std::unique_ptr<LinearStep> Int16Convolution(const Linear& linear);
-// :convolution_dynamic. Float input, bias and output with int8 or int4 weights; each row or image is quantized on the way.
+// :convolution_dynamic. Float input, bias and output with int8 or int4 weights; each row or image is quantized on the
+// way.
 std::unique_ptr<LinearStep> DynamicConvolution(const Linear& linear);
 
 // :depthwise_float and :depthwise_int8

@@ -4,14 +4,13 @@ import contextlib
 import fcntl
 import os
 import shutil
-import subprocess
 import sys
-import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Protocol, cast
 
-from tools.errors import UserError
+from tools.configure.programs import report, run_quietly
 from tools.starlark import ROOT, load_bzl
 
 
@@ -31,7 +30,7 @@ def pin(dependency: str) -> Pin:
 
 
 def cache_root() -> Path:
-    if chosen := os.environ.get("TFLITE_TAILOR_CACHE"):
+    if chosen := os.environ.get("TAILOR_CACHE"):
         return Path(chosen).expanduser().absolute()
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "tflite-tailor"
 
@@ -44,15 +43,26 @@ def is_installed(package: Pin) -> bool:
     return (package_path(package) / ".installed").exists()
 
 
+def install_all(packages: Sequence[Pin]) -> None:
+    """Installs what is missing, from both registries at once."""
+    missing = [package for package in packages if not is_installed(package)]
+    if not missing:
+        return
+    pool = ThreadPoolExecutor(4)
+    try:
+        for count, _ in enumerate(pool.map(install, missing), 1):
+            report(f"[{count}/{len(missing)}] {missing[count - 1].name} is installed")
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
 def install(package: Pin) -> Path:
     """Installs a package unless it is there, and returns its folder."""
     folder = package_path(package)
     with once(folder) as needed:
         if needed:
-            started = time.monotonic()
-            _report(f"Installing {package.name} {package.version} from {_REGISTRIES[package.registry]}")
+            report(f"Installing {package.name} {package.version} from {_REGISTRIES[package.registry]}")
             (_install_from_pypi if package.registry == "pypi" else _install_from_conda)(package, folder)
-            _report(f"Installed {package.name} in {time.monotonic() - started:.0f} s")
     return folder
 
 
@@ -73,29 +83,7 @@ def once(folder: Path) -> Iterator[bool]:
         marker.touch()
 
 
-def run_quietly(what: str, command: Sequence[str | Path], **variables: str) -> None:
-    """Runs a helper program, whose output is shown only if it fails."""
-    # pip's build isolation reaches its children through these, and would hide a private environment's packages.
-    inherited = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
-    result = subprocess.run(
-        command,
-        env=inherited | variables,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    )
-    if result.returncode:
-        tail = "\n".join(f"  {line}" for line in result.stdout.strip().splitlines()[-12:])
-        raise UserError(f"could not {what}:\n{tail}")
-
-
 _REGISTRIES = {"pypi": "PyPI", "conda": "conda-forge"}
-
-
-def _report(message: str) -> None:
-    sys.stderr.write(message + "\n")
 
 
 def _private_python() -> Path:
@@ -110,12 +98,15 @@ def _private_python() -> Path:
     return python
 
 
+def pip_install(folder: Path, requirement: str, *options: str) -> None:
+    """Unpacks one wheel, without its dependencies, into `folder`."""
+    pip: list[str | Path] = [_private_python(), "-m", "pip", "--disable-pip-version-check", "install"]
+    only_unpack = ["--no-deps", "--no-compile", "--only-binary", ":all:", "--no-user"]
+    run_quietly(f"install {requirement}", [*pip, *only_unpack, *options, "--target", folder, requirement])
+
+
 def _install_from_pypi(package: Pin, folder: Path) -> None:
-    options = ["--no-deps", "--no-compile", "--only-binary", ":all:", "--disable-pip-version-check"]
-    requirement = f"{package.name}=={package.version}"
-    run_quietly(
-        f"install {requirement}", [_private_python(), "-m", "pip", "install", *options, "--target", folder, requirement]
-    )
+    pip_install(folder, f"{package.name}=={package.version}")
 
 
 def _install_from_conda(package: Pin, folder: Path) -> None:

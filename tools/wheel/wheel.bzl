@@ -27,7 +27,7 @@ def _python_wheel_impl(ctx):
     files = {file.short_path.removeprefix(prefix): file for file in ctx.files.srcs}
     files.update({path: target.files.to_list()[0] for target, path in ctx.attr.renamed.items()})
     extensions = {path + _extension_suffix(ctx): target.files.to_list()[0] for target, path in ctx.attr.extensions.items()}
-    licenses = {name: target.files.to_list()[0] for target, name in ctx.attr.licenses.items()}
+    licenses = {name: target.files.to_list()[0] for target, name in ctx.attr.license_files.items()}
 
     folder = ctx.actions.declare_directory(ctx.label.name)
     request = dict(
@@ -60,7 +60,7 @@ python_wheel = rule(
         "build_info": attr.string_dict(doc = "A module to generate: JSON of its constants. The version, platform and instruction sets are added."),
         "data": attr.label_list(allow_files = True, doc = "Files that `pyproject` names, such as the README."),
         "extensions": attr.label_keyed_string_dict(doc = "A python_extension: its path in the wheel, without suffix."),
-        "licenses": attr.label_keyed_string_dict(allow_files = True, doc = "A file: its name in the licenses folder."),
+        "license_files": attr.label_keyed_string_dict(allow_files = True, doc = "A file: its name in the licenses folder."),
         "pyproject": attr.label(allow_single_file = [".toml"], mandatory = True, doc = "Its [project] table is the metadata."),
         "renamed": attr.label_keyed_string_dict(allow_files = True, doc = "A file: its path in the wheel."),
         "srcs": attr.label_list(allow_files = True, doc = "Files, at their workspace paths less `strip_prefix`."),

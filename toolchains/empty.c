@@ -1,0 +1,1 @@
+int warm_up;

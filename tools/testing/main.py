@@ -1,0 +1,45 @@
+"""tools/test: builds the full wheel, installs it in an environment of its own, and runs every check on it."""
+
+import argparse
+import json
+from collections.abc import Sequence
+
+from tools.configure import rc_file
+from tools.configure.configuration import Configuration, lasting_output_base
+from tools.testing.environment import TestEnvironment
+from tools.testing.lint import lint, reformat
+
+
+def main(arguments: Sequence[str]) -> None:
+    parser = argparse.ArgumentParser(
+        prog="tools/test",
+        usage="%(prog)s [--slow] [--only] [PYTEST_ARGUMENT...]\n       %(prog)s --lint|--format [PATH...]",
+        description="Builds the full wheel, installs it, and runs the linters, the C++ tests and pytest. "
+        "The checkout's own configuration is neither used nor changed.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--slow", action="store_true", help="add the tests that are marked slow")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--only", action="store_true", help="skip the linters and the C++ tests")
+    mode.add_argument("--lint", action="store_true", help="run the linters alone")
+    mode.add_argument("--format", action="store_true", help="reformat the sources")
+    options, rest = parser.parse_known_args(arguments)
+
+    environment = TestEnvironment.prepare(options.slow)
+    if options.lint or options.format:
+        (lint if options.lint else reformat)(environment, rest)
+        return
+    if not options.only:
+        lint(environment, [])
+
+    configuration = Configuration.make({}, earlier=rc_file.EarlierRun(bazel=rc_file.read().bazel))
+    # A checkout that is configured just so shares its Bazel server and outputs with the tests.
+    output_base = lasting_output_base("test") if rc_file.differs_from_saved(configuration.rc_text) else None
+    with configuration.session(output_base) as bazel:
+        (wheel,) = bazel.build("//:wheel")
+        environment.install(wheel)
+        if not options.only:
+            bazel.run("test", "//...")
+        # Passed by the environment, so that `-m` among the arguments wins.
+        markers = "" if options.slow else "-m 'not slow'"
+        environment.run(["pytest", *rest], PYTEST_ADDOPTS=markers, TAILOR_TEST_BAZEL=json.dumps(bazel.command))
