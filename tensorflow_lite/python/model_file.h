@@ -1,0 +1,33 @@
+// A loaded model, and what Python can ask of it without an interpreter. _core.pyi documents the results.
+#pragma once
+
+#include <Python.h>
+
+#include <memory>
+
+#include "tensorflow_lite/model/model.h"
+
+namespace tailor::python {
+
+Status CheckSubgraph(const Graph& graph, int64_t subgraph);
+Status CheckTensor(const Graph& graph, int64_t tensor, int64_t subgraph);
+
+class ModelFile {
+ public:
+  // `source` is a bytes object: a path, or the content, which is then kept and not copied.
+  PyObject* Load(PyObject* source, bool is_path);
+
+  const std::shared_ptr<const Model>& model() const { return model_; }
+
+  PyObject* Content() const;
+  PyObject* Subgraphs() const;
+  PyObject* Signatures() const;
+  PyObject* Metadata() const;
+  PyObject* Nodes(int64_t subgraph) const;
+  PyObject* DescribeTensor(int64_t tensor, int64_t subgraph) const;
+
+ private:
+  std::shared_ptr<const Model> model_;
+};
+
+}  // namespace tailor::python

@@ -1,0 +1,172 @@
+// The extension module. Its classes are the native bases of those in interpreter.py; _core.pyi documents them.
+#include <nanobind/nanobind.h>
+
+#include "tensorflow_lite/python/convert.h"
+#include "tensorflow_lite/python/model_file.h"
+#include "tensorflow_lite/python/numpy_api.h"
+#include "tensorflow_lite/python/session.h"
+#include "tensorflow_lite/runtime/choose_isa.h"
+
+namespace nb = nanobind;
+
+namespace tailor::python {
+namespace {
+
+nb::object Checked(PyObject* result) {
+  if (!result) nb::raise_python_error();
+  return nb::steal(result);
+}
+
+template <auto kMethod, class Class, class... Arguments>
+auto BindAs(PyObject* (Class::*)(Arguments...)) {
+  return [](Class& self, Arguments... arguments) { return Checked((self.*kMethod)(arguments...)); };
+}
+
+template <auto kMethod, class Class, class... Arguments>
+auto BindAs(PyObject* (Class::*)(Arguments...) const) {
+  return [](const Class& self, Arguments... arguments) { return Checked((self.*kMethod)(arguments...)); };
+}
+
+// A method that returns a new reference or null, as a function that nanobind can call.
+template <auto kMethod>
+auto Bind() {
+  return BindAs<kMethod>(kMethod);
+}
+
+// set_tensor, invoke and get_tensor are most of a small model's time, so they are plain method slots. They serve the
+// usual call, and pass keywords, conversions and complaints on to methods written in Python.
+
+Session* SessionOf(PyObject* self) {
+  if (nb::inst_ready(self)) [[likely]] return nb::inst_ptr<Session>(self);
+  PyErr_SetString(PyExc_RuntimeError, "Interpreter.__init__ has not run");
+  return nullptr;
+}
+
+// Negative for anything but a plain int that could be an index.
+long PlainIndex(PyObject* object) {
+  int overflow;
+  return PyLong_CheckExact(object) ? PyLong_AsLongAndOverflow(object, &overflow) : -1;
+}
+
+[[gnu::cold]] PyObject* Forward(PyObject* self, const char* method, PyObject* const* arguments, Py_ssize_t count,
+                                PyObject* keywords) {
+  const Py_ssize_t total = count + (keywords ? PyTuple_Size(keywords) : 0);
+  PyObject* values = List(std::span(arguments, total), [](PyObject* value) { return Py_NewRef(value); });
+  return PyObject_CallMethod(self, "_forward", "sNO", method, values, keywords ? keywords : Py_None);
+}
+
+PyObject* SetTensor(PyObject* self, PyObject* const* arguments, Py_ssize_t count, PyObject* keywords) {
+  if (const long tensor = count == 2 && !keywords ? PlainIndex(arguments[0]) : -1; tensor >= 0) {
+    Session* session = SessionOf(self);
+    PyObject* written = session ? session->Write(tensor, 0, arguments[1]) : nullptr;
+    if (!written) return nullptr;
+    const bool done = written == Py_True;
+    Py_DECREF(written);
+    if (done) return Py_NewRef(Py_None);
+  }
+  return Forward(self, "_set_tensor", arguments, count, keywords);
+}
+
+PyObject* Invoke(PyObject* self, PyObject*) {
+  Session* session = SessionOf(self);
+  return session ? session->Invoke(0) : nullptr;
+}
+
+PyObject* GetTensor(PyObject* self, PyObject* const* arguments, Py_ssize_t count, PyObject* keywords) {
+  if (const long tensor = count == 1 && !keywords ? PlainIndex(arguments[0]) : -1; tensor >= 0) {
+    Session* session = SessionOf(self);
+    PyObject* value = session ? session->Read(tensor, 0) : nullptr;
+    if (!value || !PyBytes_CheckExact(value)) return value;
+    Py_DECREF(value);
+  }
+  return Forward(self, "_get_tensor", arguments, count, keywords);
+}
+
+template <class Function>
+PyCFunction AsMethod(Function* function) {
+  return reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(function));
+}
+
+PyMethodDef fast_methods[] = {
+    {"set_tensor", AsMethod(SetTensor), METH_FASTCALL | METH_KEYWORDS,
+     "set_tensor($self, tensor_index, value)\n--\n\nCopies a value of the tensor's dtype and shape into it."},
+    {"invoke", Invoke, METH_NOARGS, "invoke($self)\n--\n\nRuns the model, with the GIL released."},
+    {"get_tensor", AsMethod(GetTensor), METH_FASTCALL | METH_KEYWORDS,
+     "get_tensor($self, tensor_index, subgraph_index=0)\n--\n\nA copy of a tensor's value."},
+    {},
+};
+PyType_Slot session_slots[] = {{Py_tp_methods, fast_methods}, {}};
+
+// Builds the object in place, and leaves it unbuilt if `start` raises.
+template <class Class, class Start>
+void Construct(Class* self, const Start& start) {
+  PyObject* result = start(*new (self) Class());
+  if (!result) self->~Class();
+  Checked(result);
+}
+
+void DefineModel(nb::module_& module) {
+  nb::class_<ModelFile>(module, "Model")
+      .def("__init__",
+           [](ModelFile* self, nb::handle source, bool is_path) {
+             Construct(self, [&](ModelFile& file) { return file.Load(source.ptr(), is_path); });
+           })
+      .def("content", Bind<&ModelFile::Content>())
+      .def("subgraphs", Bind<&ModelFile::Subgraphs>())
+      .def("signatures", Bind<&ModelFile::Signatures>())
+      .def("metadata", Bind<&ModelFile::Metadata>())
+      .def("nodes", Bind<&ModelFile::Nodes>())
+      .def("tensor", Bind<&ModelFile::DescribeTensor>());
+}
+
+void DefineSession(nb::module_& module) {
+  nb::class_<Session>(module, "Session", nb::type_slots(session_slots))
+      .def("__init__",
+           [](Session* self, const ModelFile& file, int threads, bool keep_all_tensors, bool rewrite) {
+             Options options{.threads = threads, .keep_all_tensors = keep_all_tensors, .rewrite = rewrite};
+             Construct(self, [&](Session& session) { return session.Open(file, std::move(options)); });
+           })
+      .def("_allocate", Bind<&Session::Allocate>())
+      .def("_invoke", Bind<&Session::Invoke>())
+      .def("_profile", Bind<&Session::Profile>())
+      .def("_reset_variables", Bind<&Session::ResetVariables>())
+      .def("_cancel", &Session::Cancel)
+      .def("_shape", Bind<&Session::ShapeOf>())
+      .def("_read", Bind<&Session::Read>())
+      .def("_plan_facts", Bind<&Session::PlanFacts>())
+      .def("_resize",
+           [](Session& self, int64_t tensor, int64_t subgraph, nb::list dimensions, bool strict) {
+             Shape shape;
+             for (nb::handle dimension : dimensions) shape.Append(nb::cast<int64_t>(dimension));
+             return Checked(self.Resize(tensor, subgraph, shape, strict));
+           })
+      .def("_write", [](Session& self, int64_t tensor, int64_t subgraph,
+                        nb::handle array) { return Checked(self.Write(tensor, subgraph, array.ptr())); })
+      .def("_write_bytes",
+           [](Session& self, int64_t tensor, int64_t subgraph, nb::bytes content) {
+             return Checked(self.WriteBytes(tensor, subgraph, content.data(), content.size()));
+           })
+      .def("_view", [](nb::pointer_and_handle<Session> self, int64_t tensor, bool writable) {
+        return Checked(self.p->View(tensor, writable, self.h.ptr()));
+      });
+}
+
+const char* InstructionSet() {
+  kernels::Isa isa;
+  if (const Status status = ChooseIsa(isa); !status.ok()) Checked(Raise(status));
+  return kernels::Name(isa);
+}
+
+}  // namespace
+}  // namespace tailor::python
+
+NB_MODULE(_core, module) {
+  using namespace tailor::python;
+  // Interpreters that a daemon thread or a cycle holds at exit are no fault of the user's, and we print nothing.
+  nb::set_leak_warnings(false);
+  if (!numpy::Import() || !MissingOpsError()) nb::raise_python_error();
+  module.attr("MissingOpsError") = nb::handle(MissingOpsError());
+  module.def("instruction_set", InstructionSet);
+  DefineModel(module);
+  DefineSession(module);
+}

@@ -1,0 +1,199 @@
+#include "tensorflow_lite/python/session.h"
+
+#include <cstring>
+
+#include "tensorflow_lite/python/convert.h"
+#include "tensorflow_lite/python/numpy_api.h"
+#include "tensorflow_lite/runtime/registry.h"
+
+#define TRY_OR_RAISE(...)                                                           \
+  do {                                                                              \
+    if (const Status status = (__VA_ARGS__); !status.ok()) [[unlikely]] return Raise(status); \
+  } while (false)
+
+namespace tailor::python {
+namespace {
+
+// Each check takes the GIL, which may mean waiting for another thread.
+constexpr std::chrono::milliseconds kSignalCheckInterval(100);
+
+// Copies what it needs, since a step with data-dependent shapes may be gone when the run ends.
+struct StepLog final : StepObserver {
+  struct Entry {
+    const char* kernel;
+    std::vector<int> nodes;
+    Shape shape;
+    DataType type;
+    long long multiplies, nanoseconds;
+  };
+
+  void Ran(const Step& step, int64_t nanoseconds) override {
+    entries.push_back({step.kernel ? step.kernel : step.kind, step.nodes,
+                       step.outputs.empty() ? Shape() : step.outputs[0]->shape,
+                       step.inputs.empty() ? DataType::kFloat32 : step.inputs[0]->type, step.multiplies, nanoseconds});
+  }
+
+  std::vector<Entry> entries;
+};
+
+}  // namespace
+
+Status Session::CheckIdle() const {
+  TAILOR_REQUIRE(activity_ == Activity::kIdle,
+                 "concurrent use: this interpreter is running in another call; give each thread its own clone()");
+  return {};
+}
+
+Status Session::CheckMovable(int64_t subgraph) const {
+  TAILOR_TRY(CheckIdle());
+  TAILOR_REQUIRE(views_ == 0,
+                 "There is at least 1 reference to internal data in the interpreter: an array from tensor()(), or a "
+                 "slice of one. Keep the function that tensor() returns, and delete or copy its arrays.");
+  return CheckSubgraph(interpreter_->graph(), subgraph);
+}
+
+Status Session::CheckAccess(int64_t tensor, int64_t subgraph) const {
+  TAILOR_TRY(CheckIdle());
+  return CheckTensor(interpreter_->graph(), tensor, subgraph);
+}
+
+template <class Work>
+Status Session::WithoutGil(Activity activity, const Work& work) {
+  activity_ = activity;
+  PyThreadState* thread = PyEval_SaveThread();
+  Status status = work();
+  PyEval_RestoreThread(thread);
+  activity_ = Activity::kIdle;
+  interpreter_->environment().cancelled.store(false, std::memory_order_relaxed);
+  return status;
+}
+
+bool Session::SignalRaised() {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_signal_check_) return false;
+  next_signal_check_ = now + kSignalCheckInterval;
+  const PyGILState_STATE gil = PyGILState_Ensure();
+  const bool raised = PyErr_CheckSignals() < 0;
+  PyGILState_Release(gil);
+  return raised;
+}
+
+PyObject* Session::Open(const ModelFile& file, Options options) {
+  options.interrupted = [this] { return SignalRaised(); };
+  return NoneOrRaise(Interpreter::Create(file.model(), SelectedOps(), std::move(options), interpreter_));
+}
+
+PyObject* Session::Allocate(int64_t subgraph) {
+  TRY_OR_RAISE(CheckMovable(subgraph));
+  Executor& executor = interpreter_->executor(subgraph);
+  return NoneOrRaise(WithoutGil(Activity::kChangingShapes, [&] { return executor.Allocate(); }));
+}
+
+Status Session::Run(int64_t subgraph, StepObserver* observer) {
+  TAILOR_TRY(CheckMovable(subgraph));
+  Executor& executor = interpreter_->executor(subgraph);
+  const bool fixed = executor.allocated() && executor.has_static_shapes();
+  return WithoutGil(fixed ? Activity::kRunningFixedShapes : Activity::kChangingShapes,
+                    [&] { return executor.Invoke(observer); });
+}
+
+PyObject* Session::Invoke(int64_t subgraph) { return NoneOrRaise(Run(subgraph, nullptr)); }
+
+PyObject* Session::Profile(int64_t subgraph) {
+  StepLog log;
+  TRY_OR_RAISE(Run(subgraph, &log));
+  return List(log.entries, [](const StepLog::Entry& entry) {
+    return Py_BuildValue("sNNsLL", entry.kernel, List(entry.nodes, PyLong_FromLong), numpy::Vector(entry.shape),
+                         Name(entry.type), entry.multiplies, entry.nanoseconds);
+  });
+}
+
+PyObject* Session::Resize(int64_t tensor, int64_t subgraph, const Shape& shape, bool strict) {
+  TRY_OR_RAISE(CheckMovable(subgraph));
+  Status resized = CheckTensor(interpreter_->graph(), tensor, subgraph);
+  if (resized.ok()) resized = interpreter_->executor(subgraph).Resize(tensor, shape, strict);
+  return NoneOrRaise(resized.ok() ? Status() : Error("%s", resized.message()));  // always a RuntimeError, as in LiteRT
+}
+
+PyObject* Session::ResetVariables() {
+  TRY_OR_RAISE(CheckIdle());
+  interpreter_->executor().ResetVariables();
+  for (const Signature& signature : interpreter_->graph().signatures) {
+    interpreter_->executor(signature.subgraph).ResetVariables();
+  }
+  return Py_NewRef(Py_None);
+}
+
+void Session::Cancel() {
+  if (activity_ != Activity::kIdle) interpreter_->environment().cancelled = true;
+}
+
+PyObject* Session::ShapeOf(int64_t tensor, int64_t subgraph) {
+  if (activity_ == Activity::kChangingShapes) return Raise(CheckIdle());
+  TRY_OR_RAISE(CheckTensor(interpreter_->graph(), tensor, subgraph));
+  return numpy::Vector(interpreter_->executor(subgraph).shape(tensor));
+}
+
+PyObject* Session::Write(int64_t tensor, int64_t subgraph, PyObject* array) {
+  TRY_OR_RAISE(CheckAccess(tensor, subgraph));
+  Value* value;
+  TRY_OR_RAISE(interpreter_->executor(subgraph).Write(tensor, value));
+  const void* elements = numpy::ElementsIfExact(array, value->type, value->shape);
+  // The array may be a view of this very tensor.
+  if (elements && value->bytes) std::memmove(value->data, elements, value->bytes);
+  return Py_NewRef(elements ? Py_True : Py_False);
+}
+
+PyObject* Session::WriteBytes(int64_t tensor, int64_t subgraph, const void* data, size_t size) {
+  TRY_OR_RAISE(CheckAccess(tensor, subgraph));
+  Value* value;
+  TRY_OR_RAISE(interpreter_->executor(subgraph).Write(tensor, value));
+  if (value->type == DataType::kString) TRY_OR_RAISE(value->Resize(Shape(value->shape), size));
+  if (size != value->bytes) {
+    return Raise(Error(StatusCode::kInvalidArgument, "Cannot set tensor: it has %zu bytes, not %zu", value->bytes, size));
+  }
+  if (size) std::memcpy(value->data, data, size);
+  return Py_NewRef(Py_None);
+}
+
+PyObject* Session::Read(int64_t tensor, int64_t subgraph) {
+  TRY_OR_RAISE(CheckAccess(tensor, subgraph));
+  const Value* value;
+  activity_ = Activity::kChangingShapes;  // recomputing a tensor may run Python code, and so other threads
+  const Status read = interpreter_->executor(subgraph).Read(tensor, value);
+  activity_ = Activity::kIdle;
+  if (!read.ok()) return Raise(read);
+  if (!numpy::DtypeOf(value->type)) return Bytes(value->data, value->bytes);
+  return value->rank() ? numpy::Copy(value->type, value->shape, value->data) : numpy::Scalar(value->type, value->data);
+}
+
+PyObject* Session::View(int64_t tensor, bool writable, PyObject* self) {
+  TRY_OR_RAISE(CheckAccess(tensor, 0));
+  Executor& executor = interpreter_->executor();
+  const Value* value;
+  Value* written;
+  TRY_OR_RAISE(writable ? executor.Write(tensor, written) : executor.Read(tensor, value));
+  if (writable) value = written;
+  if (!numpy::DtypeOf(value->type)) {
+    return Raise(Error(StatusCode::kInvalidArgument, "a %s tensor has no view; use get_tensor", Name(value->type)));
+  }
+  PyObject* guard = PyCapsule_New(this, nullptr, [](PyObject* capsule) {
+    --static_cast<Session*>(PyCapsule_GetPointer(capsule, nullptr))->views_;
+    Py_DecRef(static_cast<PyObject*>(PyCapsule_GetContext(capsule)));
+  });
+  if (!guard) return nullptr;
+  ++views_;
+  PyCapsule_SetContext(guard, Py_NewRef(self));
+  const bool is_constant = const_cast<Value*>(value)->root()->constant != nullptr;
+  return numpy::View(value->type, value->shape, value->data, !is_constant, guard);
+}
+
+PyObject* Session::PlanFacts(int64_t subgraph) {
+  TRY_OR_RAISE(CheckIdle());
+  TRY_OR_RAISE(CheckSubgraph(interpreter_->graph(), subgraph));
+  const Executor& executor = interpreter_->executor(subgraph);
+  return Py_BuildValue("NnN", PyBool_FromLong(executor.allocated()), static_cast<Py_ssize_t>(executor.arena_bytes()),
+                       List(executor.variables(), PyLong_FromLong));
+}
+
+}  // namespace tailor::python

@@ -1,0 +1,56 @@
+// An interpreter as Python sees it: NumPy arrays in and out, the GIL released while it works, and misuse refused.
+// _core.pyi documents the results.
+#pragma once
+
+#include <Python.h>
+
+#include <chrono>
+#include <memory>
+
+#include "tensorflow_lite/python/model_file.h"
+#include "tensorflow_lite/runtime/interpreter.h"
+
+namespace tailor::python {
+
+// This library has no unwind tables, and must alone take the GIL back: at exit Python ends a daemon thread that does so
+// by unwinding it, which stops harmlessly here but would crash in a frame with exception handlers.
+class Session {
+ public:
+  PyObject* Open(const ModelFile& file, Options options);
+
+  PyObject* Allocate(int64_t subgraph);
+  PyObject* Invoke(int64_t subgraph);
+  PyObject* Profile(int64_t subgraph);
+  PyObject* Resize(int64_t tensor, int64_t subgraph, const Shape& shape, bool strict);
+  PyObject* ResetVariables();
+  void Cancel();
+
+  PyObject* ShapeOf(int64_t tensor, int64_t subgraph);
+  // False if `array` needs converting or does not fit.
+  PyObject* Write(int64_t tensor, int64_t subgraph, PyObject* array);
+  PyObject* Read(int64_t tensor, int64_t subgraph);
+  // `self` is the Python object that holds this session.
+  PyObject* View(int64_t tensor, bool writable, PyObject* self);
+  PyObject* WriteBytes(int64_t tensor, int64_t subgraph, const void* data, size_t size);
+  PyObject* PlanFacts(int64_t subgraph);
+
+ private:
+  enum class Activity { kIdle, kRunningFixedShapes, kChangingShapes };
+
+  Status CheckIdle() const;
+  // For calls after which tensors may lie elsewhere.
+  Status CheckMovable(int64_t subgraph) const;
+  Status CheckAccess(int64_t tensor, int64_t subgraph) const;
+  Status Run(int64_t subgraph, StepObserver* observer);
+  template <class Work>
+  Status WithoutGil(Activity activity, const Work& work);
+  bool SignalRaised();
+
+  std::unique_ptr<Interpreter> interpreter_;
+  // The GIL guards these two.
+  Activity activity_ = Activity::kIdle;
+  int views_ = 0;
+  std::chrono::steady_clock::time_point next_signal_check_;
+};
+
+}  // namespace tailor::python

@@ -1,0 +1,319 @@
+"""TensorFlow Lite's Interpreter interface.
+
+Importing this is part of every user's start-up time, so whatever is seldom needed is imported on first use.
+"""
+
+from __future__ import annotations
+
+import enum
+import os
+from _thread import allocate_lock
+from operator import index as _index
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tensorflow_lite import _core, _values
+from tensorflow_lite._core import MissingOpsError
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping
+    from typing import SupportsIndex
+
+    from numpy.typing import ArrayLike, NDArray
+
+    from tensorflow_lite.profile import Profile
+
+__all__ = [
+    "Delegate",
+    "Interpreter",
+    "MissingOpsError",
+    "OpResolverType",
+    "SignatureRunner",
+    "load_delegate",
+]
+
+try:
+    _core.instruction_set()
+except (ValueError, RuntimeError) as _error:
+    raise ImportError(str(_error)) from None
+
+_MAX_THREADS = 1024
+
+
+class OpResolverType(enum.Enum):
+    """BUILTIN_REF runs each op by itself, with no graph rewrites. The others are alike."""
+
+    AUTO = 0
+    BUILTIN = 1
+    BUILTIN_REF = 2
+    BUILTIN_WITHOUT_DEFAULT_DELEGATES = 3
+
+
+class Delegate:
+    """TensorFlow Lite's delegate plug-ins are built against its internals, so none can run here."""
+
+    def __init__(self, library: str, options: Mapping[str, object] | None = None) -> None:
+        import ctypes
+
+        # Callers tell a missing library (OSError) from a wrong one (AttributeError) and from a refusal.
+        ctypes.CDLL(library)["tflite_plugin_create_delegate"]
+        raise ValueError(f"Failed to load delegate from {library}\ntflite-tailor cannot run TensorFlow Lite's plug-ins")
+
+
+def load_delegate(library: str, options: Mapping[str, object] | None = None) -> Delegate:
+    return Delegate(library, options)
+
+
+class Interpreter(_core.Session):
+    """Runs one model: `allocate_tensors`, then `set_tensor`, `invoke` and `get_tensor` as often as needed.
+
+    Args:
+        model_path: a .tflite file. It is read once, so later changes to it do nothing.
+        model_content: the file's bytes, in place of a path.
+        experimental_delegates: results of `load_delegate`.
+        num_threads: the most threads that a run uses; one by default.
+        experimental_op_resolver_type: see `OpResolverType`.
+        experimental_preserve_all_tensors: keep every intermediate tensor from the first run on.
+        experimental_compress_quantization_zero_points: the details list equal zero points once.
+        experimental_disable_delegate_node_fusion: make no graph rewrites.
+
+    The other options tune LiteRT's delegates, and are accepted so that its callers run unchanged.
+    """
+
+    def __init__(
+        self,
+        model_path: str | bytes | os.PathLike[str] | None = None,
+        model_content: bytes | bytearray | memoryview | None = None,
+        experimental_delegates: Iterable[Delegate] | None = None,
+        num_threads: SupportsIndex | None = None,
+        experimental_op_resolver_type: OpResolverType = OpResolverType.AUTO,
+        experimental_preserve_all_tensors: bool = False,
+        experimental_disable_delegate_clustering: bool = False,
+        experimental_default_delegate_latest_features: bool = False,
+        experimental_compress_quantization_zero_points: bool = False,
+        experimental_disable_delegate_node_fusion: bool = False,
+        experimental_force_delegate_node_profiling: bool = False,
+    ) -> None:
+        if not isinstance(experimental_op_resolver_type, OpResolverType):
+            raise ValueError(f"Unrecognized passed in op resolver type: {experimental_op_resolver_type}")
+        for delegate in experimental_delegates or ():
+            raise AttributeError(f"{delegate!r} is not a delegate from load_delegate")
+        is_reference = experimental_op_resolver_type is OpResolverType.BUILTIN_REF
+        self._options = (
+            _thread_count(num_threads),
+            bool(experimental_preserve_all_tensors),
+            not (is_reference or experimental_disable_delegate_node_fusion),
+        )
+        self._compress_zero_points = experimental_compress_quantization_zero_points
+        self._start(_load_model(model_path, model_content))
+
+    def _start(self, model: _core.Model) -> None:
+        _core.Session.__init__(self, model, *self._options)
+        self._model = model
+        self._subgraphs = model.subgraphs()
+        self._runner_lock = allocate_lock()
+
+    @property
+    def experimental_compress_quantization_zero_points(self) -> bool:
+        return self._compress_zero_points
+
+    def allocate_tensors(self) -> None:
+        """Plans the run for the current input shapes. Call it first, and after each resize."""
+        self._allocate(0)
+
+    def resize_tensor_input(self, input_index: SupportsIndex, tensor_size: ArrayLike, strict: bool = False) -> None:
+        """Gives an input tensor a new shape. With `strict`, only the -1 dimensions of its signature may change."""
+        shape = np.array(tensor_size, dtype=np.int64)
+        if shape.ndim != 1:
+            raise ValueError(f"Shape should be 1D instead of {shape.ndim}.")
+        self._resize(_index(input_index), 0, shape.tolist(), bool(strict))
+
+    def tensor(self, tensor_index: SupportsIndex) -> Callable[[], NDArray[Any]]:
+        """A function that gives a view of a tensor's memory. Drop each view before the next run, resize or allocation."""
+        is_input = tensor_index in self._subgraphs[0][0]
+        return lambda: self._view(_index(tensor_index), is_input)
+
+    def reset_all_variables(self) -> None:
+        """Zeroes the state of recurrent ops. As in LiteRT, resource variables keep their values."""
+        self._reset_variables()
+
+    def cancel(self) -> None:
+        """From another thread, makes a running loop stop with RuntimeError. Does nothing if no run is under way."""
+        self._cancel()
+
+    def profile(self, runs: int = 20, signature_key: str | None = None) -> Profile:
+        """Invokes `runs` times on the current inputs, and times each fused step. Print the result for a table."""
+        from tensorflow_lite.profile import measure
+
+        return measure(self, runs, 0 if signature_key is None else self.get_signature_runner(signature_key)._subgraph)
+
+    def num_subgraphs(self) -> int:
+        return len(self._subgraphs)
+
+    def get_input_details(self) -> list[dict[str, Any]]:
+        return [self._get_tensor_details(tensor) for tensor in self._subgraphs[0][0]]
+
+    def get_output_details(self) -> list[dict[str, Any]]:
+        return [self._get_tensor_details(tensor) for tensor in self._subgraphs[0][1]]
+
+    def get_tensor_details(self, subgraph_index: int = 0) -> list[dict[str, Any]]:
+        if not 0 <= subgraph_index < len(self._subgraphs):
+            raise ValueError(f"subgraph_index is out of range: {subgraph_index} of {len(self._subgraphs)} subgraphs")
+        return [self._get_tensor_details(i, subgraph_index) for i in range(self._subgraphs[subgraph_index][2])]
+
+    def get_signature_list(self) -> dict[str, dict[str, list[str]]]:
+        """For each signature, the sorted names of its inputs and outputs."""
+        signatures = self._get_full_signature_list().items()
+        return {key: {side: list(names) for side, names in sides.items()} for key, sides in signatures}
+
+    def get_signature_runner(self, signature_key: str | None = None) -> SignatureRunner:
+        """A function from named inputs to named outputs. The key may be left out if the model has one signature."""
+        if signature_key is None:
+            keys = [signature[0] for signature in self._model.signatures()]
+            if len(keys) != 1:
+                raise ValueError(f"signature_key is None, which needs exactly 1 signature; the model has {keys}")
+            (signature_key,) = keys
+        return SignatureRunner(self, signature_key)
+
+    # LiteRT's users call these three despite the underscore.
+
+    def _get_full_signature_list(self) -> dict[str, dict[str, dict[str, int]]]:
+        return {
+            key: {"inputs": dict(sorted(inputs)), "outputs": dict(sorted(outputs))}
+            for key, _, inputs, outputs in sorted(self._model.signatures())
+        }
+
+    def _get_tensor_details(self, tensor_index: SupportsIndex, subgraph_index: SupportsIndex = 0) -> dict[str, Any]:
+        tensor, subgraph = _index(tensor_index), _index(subgraph_index)
+        name, type_name, _, signature, scales, zero_points, axis, block, sparsity, _ = self._model.tensor(
+            tensor, subgraph
+        )
+        shape = self._shape(tensor, subgraph)
+        if self._compress_zero_points and (zero_points == zero_points[:1]).all():
+            zero_points = zero_points[:1]
+        return {
+            "name": name,
+            "index": tensor,
+            "shape": shape,
+            "shape_signature": signature if -1 in signature.tolist() else shape.copy(),
+            "dtype": _values.dtype_of(type_name).type,
+            "quantization": (scales.item(), zero_points.item()) if len(scales) == 1 else (0.0, 0),
+            "quantization_parameters": {
+                "scales": scales,
+                "zero_points": zero_points,
+                "quantized_dimension": axis,
+                "block_size": block,
+            },
+            "sparsity_parameters": sparsity or {},
+        }
+
+    def _get_ops_details(self) -> list[dict[str, Any]]:
+        def types(tensors: Iterable[int]) -> list[type]:
+            return [_values.dtype_of(self._model.tensor(int(i), 0)[1]).type for i in tensors if i >= 0]
+
+        return [
+            {
+                "index": position,
+                "op_name": name,
+                "inputs": inputs,
+                "outputs": outputs,
+                "operand_types": types(inputs),
+                "result_types": types(outputs),
+            }
+            for position, (name, inputs, outputs) in enumerate(self._model.nodes(0))
+        ]
+
+    # The native set_tensor and get_tensor hand every unusual call to these.
+
+    def _forward(self, method: str, values: list[Any], keywords: tuple[str, ...] | None) -> Any:
+        count = len(values) - len(keywords or ())
+        return getattr(self, method)(*values[:count], **dict(zip(keywords or (), values[count:], strict=True)))
+
+    def _set_tensor(self, tensor_index: SupportsIndex, value: ArrayLike, *, subgraph: int = 0) -> None:
+        tensor = _index(tensor_index)
+        name, type_name, *_ = self._model.tensor(tensor, subgraph)
+        shape = tuple(self._shape(tensor, subgraph).tolist())
+        array = _values.conform(value, type_name, shape, f"input {tensor}, name: {name}")
+        if not self._write(tensor, subgraph, array):
+            self._write_bytes(tensor, subgraph, _values.encode(array, type_name))
+
+    def _get_tensor(self, tensor_index: SupportsIndex, subgraph_index: SupportsIndex = 0) -> Any:
+        tensor, subgraph = _index(tensor_index), _index(subgraph_index)
+        value = self._read(tensor, subgraph)
+        if type(value) is not bytes:
+            return value
+        shape = tuple(self._shape(tensor, subgraph).tolist())
+        return _values.decode(value, self._model.tensor(tensor, subgraph)[1], shape)
+
+
+class SignatureRunner:
+    """Runs one signature: `runner(x=array)["y"]`. It resizes and allocates as needed; calls from threads take turns."""
+
+    def __init__(self, interpreter: Interpreter | None = None, signature_key: str | None = None) -> None:
+        if interpreter is None:
+            raise ValueError("None interpreter provided.")
+        signatures = {key: rest for key, *rest in interpreter._model.signatures()}
+        if signature_key not in signatures:
+            raise ValueError(f'Invalid signature_key provided: "{signature_key}". The model has {sorted(signatures)}')
+        subgraph, inputs, outputs = signatures[signature_key]
+        self._interpreter = interpreter
+        self._subgraph: int = subgraph
+        self._inputs: dict[str, int] = dict(sorted(inputs))
+        self._outputs: dict[str, int] = dict(sorted(outputs))
+
+    def __call__(self, /, **inputs: ArrayLike) -> dict[str, Any]:
+        if inputs.keys() != self._inputs.keys():
+            raise ValueError(f"Invalid inputs for the signature: expected {list(self._inputs)}, got {list(inputs)}")
+        interpreter, subgraph = self._interpreter, self._subgraph
+        with interpreter._runner_lock:
+            if not self._write_as_planned(inputs):
+                for name, value in inputs.items():
+                    interpreter._resize(self._inputs[name], subgraph, list(np.shape(value)), False)
+                interpreter._allocate(subgraph)
+                for name, value in inputs.items():
+                    if not interpreter._write(self._inputs[name], subgraph, value):
+                        interpreter._set_tensor(self._inputs[name], value, subgraph=subgraph)
+            interpreter._invoke(subgraph)
+            return {name: interpreter._get_tensor(tensor, subgraph) for name, tensor in self._outputs.items()}
+
+    def _write_as_planned(self, inputs: dict[str, ArrayLike]) -> bool:
+        try:
+            for name, value in inputs.items():
+                if not self._interpreter._write(self._inputs[name], self._subgraph, value):
+                    return False
+        except (ValueError, TypeError):  # not allocated yet, or not an array
+            return False
+        return bool(inputs)
+
+    def get_input_details(self) -> dict[str, dict[str, Any]]:
+        return self._details(self._inputs)
+
+    def get_output_details(self) -> dict[str, dict[str, Any]]:
+        return self._details(self._outputs)
+
+    def _details(self, tensors: dict[str, int]) -> dict[str, dict[str, Any]]:
+        return {name: self._interpreter._get_tensor_details(i, self._subgraph) for name, i in tensors.items()}
+
+
+def _thread_count(num_threads: SupportsIndex | None) -> int:
+    try:
+        count = 1 if num_threads is None else _index(num_threads)
+    except TypeError:
+        raise ValueError("type of num_threads should be int") from None
+    if count < 1:
+        raise ValueError("num_threads should >= 1")
+    return min(count, _MAX_THREADS)
+
+
+def _load_model(
+    path: str | bytes | os.PathLike[str] | None, content: bytes | bytearray | memoryview | None
+) -> _core.Model:
+    if path and content:
+        raise ValueError("Can't both provide `model_path` and `model_content`")
+    if path:
+        return _core.Model(os.fsencode(path), True)
+    if not content:
+        raise ValueError("`model_path` or `model_content` must be specified.")
+    # A buffer that can change is copied.
+    return _core.Model(content if type(content) is bytes else bytes(memoryview(content)), False)
