@@ -24,6 +24,9 @@ class Constant {
   // Computed on first use, as weights widened from float16 are: one that is only packed never stays in memory.
   static std::shared_ptr<Constant> Lazy(size_t size, Fill fill);
 
+  // A run of `whole`'s bytes; `whole` itself if that is all of them.
+  static std::shared_ptr<Constant> Slice(std::shared_ptr<Constant> whole, size_t offset, size_t size);
+
   size_t size() const { return size_; }
 
   // The bytes, valid from now on for as long as this object.

@@ -23,7 +23,7 @@ class Model {
 
   // Writes the file as it was loaded, weights that were released included, to `file_size()` bytes at `target`.
   size_t file_size() const { return size_; }
-  Status CopyFile(std::byte* target) const;
+  Status CopyTo(std::byte* target) const;
 
   // What a tensor folded to, when that holds for every input shape. Plans and clones share it, and so its packed forms.
   struct Folded {

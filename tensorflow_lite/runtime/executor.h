@@ -63,21 +63,24 @@ class Executor {
   size_t arena_bytes() const;
 
  private:
-  Status CheckAccess(int tensor) const;
+  Status CheckIndex(int tensor, StatusCode code) const;
+  Status Access(int tensor, bool reading, Value*& value);
   Status Keep(int tensor);
+  Status AllocateSources();
   Status SelectPlan();
   Status Run(StepObserver* observer);
-  void Reset(Value& variable);
 
   Environment& environment_;
   const int subgraph_index_;
   const Subgraph& subgraph_;
   int depth_ = 0;
   std::vector<int> source_tensors_;              // inputs and variables
-  std::vector<std::unique_ptr<Value>> sources_;  // by tensor; null for the others
+  std::vector<std::unique_ptr<Value>> sources_;  // by tensor: those, and constants that were read
   std::vector<bool> kept_;
+  std::vector<int> lost_;                       // kept from the next run on
   std::vector<std::unique_ptr<Plan>> plans_;    // the current one first
   std::vector<std::unique_ptr<Plan>> retired_;  // replaced during a Read, while callers may hold their memory
+  bool fed_ = false;                            // the inputs are borrowed
   bool allocated_ = false;
   bool invoked_ = false;
   bool inputs_changed_ = false;  // since the last run

@@ -1,0 +1,65 @@
+load("//tensorflow_lite:build_defs.bzl", "tailor_library")
+load(":schema_header.bzl", "schema_header")
+
+package(default_visibility = ["//tensorflow_lite:__subpackages__"])
+
+schema_header(
+    name = "schema_header",
+    out = "schema.h",
+    visibility = ["//visibility:private"],
+)
+
+# All that kernels may know of the core.
+tailor_library(
+    name = "geometry",
+    hdrs = [
+        "arithmetic.h",
+        "window.h",
+    ],
+)
+
+tailor_library(
+    name = "status",
+    srcs = ["status.cc"],
+    hdrs = ["status.h"],
+)
+
+tailor_library(
+    name = "buffer",
+    srcs = ["buffer.cc"],
+    hdrs = ["buffer.h"],
+    deps = [
+        ":geometry",
+        ":status",
+    ],
+)
+
+tailor_library(
+    name = "graph",
+    srcs = [
+        "constant.cc",
+        "data_type.cc",
+        "graph.cc",
+        "shape.cc",
+    ],
+    hdrs = [
+        "constant.h",
+        "data_type.h",
+        "graph.h",
+        "options.h",
+        "schema.h",
+        "shape.h",
+    ],
+    deps = [
+        ":buffer",
+        ":geometry",
+        ":status",
+    ],
+)
+
+tailor_library(
+    name = "validate",
+    srcs = ["validate.cc"],
+    hdrs = ["validate.h"],
+    deps = [":graph"],
+)

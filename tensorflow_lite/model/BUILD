@@ -1,0 +1,30 @@
+load("//tensorflow_lite:build_defs.bzl", "tailor_library")
+
+package(default_visibility = ["//tensorflow_lite:__subpackages__"])
+
+tailor_library(
+    name = "table",
+    srcs = ["table.cc"],
+    hdrs = [
+        "slots.h",
+        "table.h",
+    ],
+    hot = True,
+    visibility = ["//visibility:private"],
+    deps = ["@flatbuffers"],
+)
+
+tailor_library(
+    name = "model",
+    srcs = [
+        "model.cc",
+        "reader.cc",
+        "reader.h",
+    ],
+    hdrs = ["model.h"],
+    implementation_deps = [
+        ":table",
+        "//tensorflow_lite/core:validate",
+    ],
+    deps = ["//tensorflow_lite/core:graph"],
+)

@@ -1,0 +1,50 @@
+load("//tensorflow_lite:build_defs.bzl", "tailor_library")
+
+package(default_visibility = [
+    "//tensorflow_lite/c:__subpackages__",
+    "//tensorflow_lite/ops:__subpackages__",
+    "//tensorflow_lite/optimize:__subpackages__",
+    "//tensorflow_lite/python:__subpackages__",
+    "//tensorflow_lite/runtime:__subpackages__",
+    "//tensorflow_lite/steps:__subpackages__",
+])
+
+tailor_library(
+    name = "clock",
+    hdrs = ["clock.h"],
+)
+
+tailor_library(
+    name = "thread_pool",
+    srcs = ["thread_pool.cc"],
+    hdrs = ["thread_pool.h"],
+    hot = True,
+    deps = [
+        ":clock",
+        "//tensorflow_lite/core:geometry",
+    ],
+)
+
+tailor_library(
+    name = "plan",
+    srcs = [
+        "environment.cc",
+        "lowering.cc",
+        "program.cc",
+        "step.cc",
+        "value.cc",
+    ],
+    hdrs = [
+        "environment.h",
+        "lowering.h",
+        "program.h",
+        "step.h",
+        "value.h",
+    ],
+    deps = [
+        ":thread_pool",
+        "//tensorflow_lite/core:graph",
+        "//tensorflow_lite/kernels:isa",
+        "//tensorflow_lite/model",
+    ],
+)

@@ -1,0 +1,17 @@
+load("//tensorflow_lite:build_defs.bzl", "tailor_library")
+
+package(default_visibility = [
+    "//tensorflow_lite/ops:__subpackages__",
+    "//tensorflow_lite/optimize:__subpackages__",
+    "//tensorflow_lite/steps:__subpackages__",
+])
+
+tailor_library(
+    name = "linear",
+    srcs = ["linear.cc"],
+    hdrs = ["linear.h"],
+    deps = [
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/plan",
+    ],
+)
