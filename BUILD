@@ -1,4 +1,5 @@
-load("//tensorflow_lite:selection.bzl", "SELECTED_PAIRS")
+load("//tensorflow_lite:selection.bzl", "SELECTED_FUNCTIONS", "SELECTED_PAIRS")
+load("//tools/selection:size_report.bzl", "size_report")
 load("//tools/wheel:wheel.bzl", "python_wheel")
 
 exports_files(["LICENSE"])
@@ -18,4 +19,11 @@ python_wheel(
     },
     pyproject = "pyproject.toml",
     strip_prefix = "tensorflow_lite/python",
+)
+
+size_report(
+    name = "size_report",
+    entries = SELECTED_FUNCTIONS,
+    library = "//tensorflow_lite/python:_core_bindings",
+    wheel = ":wheel",
 )

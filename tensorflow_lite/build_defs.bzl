@@ -129,7 +129,7 @@ def python_extension(name, srcs, deps = [], bindings = "@nanobind", copts = [], 
         srcs = srcs,
         copts = copts + ["-fno-strict-aliasing"],
         exceptions = True,
-        visibility = ["//visibility:private"],
+        visibility = ["//:__pkg__"],
         deps = deps + [bindings],
     )
     file_name = _by_os(name + ".so", name + ".so", name + ".dll")

@@ -10,8 +10,24 @@ load(":build_defs.bzl", "tailor_library")
 def _selected_types(op, types):
     return [name for name in types if PAIRS == None or "{}:{}".format(op.name, name) in PAIRS]
 
+_LOWERINGS = [
+    struct(op = position, target = lowering.target, function = lowering.function, types = _selected_types(op, lowering.types))
+    for position, op in enumerate(OPS)
+    for lowering in op.lowerings
+    if _selected_types(op, lowering.types)
+]
+
 # Every selected pair, as "OP:type".
-SELECTED_PAIRS = sorted(["{}:{}".format(op.name, name) for op in OPS for name in _selected_types(op, op.types)])
+SELECTED_PAIRS = sorted(["{}:{}".format(OPS[row.op].name, name) for row in _LOWERINGS for name in row.types])
+
+_MET_NEEDS = SELECTED_PAIRS + [OPS[row.op].name for row in _LOWERINGS]
+_REWRITES = [row for row in REWRITES if all([any([need in _MET_NEEDS for need in choices]) for choices in row.needs])]
+
+# The functions that the generated source refers to, under the names that users know them by.
+SELECTED_FUNCTIONS = dict(
+    [("{}:{}".format(OPS[row.op].name, ",".join(row.types)), "tailor::ops::" + row.function) for row in _LOWERINGS] +
+    [("rewrite " + row.function, "tailor::optimize::" + row.function) for row in _REWRITES],
+)
 
 _SOURCE = """\
 // Generated from the op table and the selection.
@@ -59,10 +75,6 @@ def _op_entry(op):
         _mask(op.types),
     )
 
-def _is_allowed(rewrite):
-    selected = SELECTED_PAIRS + [pair.rpartition(":")[0] for pair in SELECTED_PAIRS]
-    return all([any([pair in selected for pair in choices]) for choices in rewrite.needs])
-
 def _text_file_impl(ctx):
     ctx.actions.write(ctx.outputs.out, ctx.attr.text)
 
@@ -75,16 +87,9 @@ def selected_ops(name, **kwargs):
       name: the target's name.
       **kwargs: as for cc_library.
     """
-    lowerings = [
-        (position, lowering, _selected_types(op, lowering.types))
-        for position, op in enumerate(OPS)
-        for lowering in op.lowerings
-        if _selected_types(op, lowering.types)
-    ]
-    rewrites = [rewrite for rewrite in REWRITES if _is_allowed(rewrite)]
-    declarations = {"namespace ops { Status %s(Lowering&); }" % row[1].function: None for row in lowerings}.keys()
-    declarations += ["namespace optimize { void %s(Program&); }" % rewrite.function for rewrite in rewrites]
-    lowering_entries = [_row(op, _mask(types), "ops::" + lowering.function) for op, lowering, types in lowerings]
+    declarations = {"namespace ops { Status %s(Lowering&); }" % row.function: None for row in _LOWERINGS}.keys()
+    declarations += ["namespace optimize { void %s(Program&); }" % row.function for row in _REWRITES]
+    lowering_entries = [_row(row.op, _mask(row.types), "ops::" + row.function) for row in _LOWERINGS]
     _text_file(
         name = name + "_source",
         out = name + ".cc",
@@ -92,15 +97,14 @@ def selected_ops(name, **kwargs):
             declarations = "\n".join(declarations),
             ops = _array("OpEntry", "kOps", [_op_entry(op) for op in OPS]),
             lowerings = _array("LoweringEntry", "kLowerings", lowering_entries),
-            rewrites = _array("RewriteFunction", "kRewrites", ["optimize::" + row.function for row in rewrites]),
+            rewrites = _array("RewriteFunction", "kRewrites", ["optimize::" + row.function for row in _REWRITES]),
         ),
     )
-    targets = [row[1].target for row in lowerings] + [rewrite.target for rewrite in rewrites]
     tailor_library(
         name = name,
         srcs = [name + ".cc"],
         # Keeps the ops' headers out of the dependents' actions, so that a new selection recompiles this source alone.
-        implementation_deps = {target: None for target in targets}.keys(),
+        implementation_deps = {native.package_relative_label(row.target): None for row in _LOWERINGS + _REWRITES}.keys(),
         deps = ["//tensorflow_lite/runtime:registry"],
         **kwargs
     )

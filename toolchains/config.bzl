@@ -44,6 +44,8 @@ def _zig_flags(platform):
         _flags(_COMPILE, ["-Werror"], when = ["warnings"]),
         # zig builds its C and C++ libraries with the flags of the link line.
         _flags(_LINK, ["-Os", "-fPIC"]),
+        _flags(_LINK, ["-g"], when = ["dbg"]),
+        _flags(_LINK, ["-g"], when = ["symbols"]),
     ]
 
 def _local_flags(platform):

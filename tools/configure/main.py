@@ -13,6 +13,8 @@ from tools.configure.trial import try_models
 from tools.platforms import host_platform
 from tools.starlark import ROOT
 
+_SIZE_REPORT = "size_report.txt"
+
 
 def main(arguments: Sequence[str]) -> None:
     actions, flags = command_line.parse(arguments)
@@ -31,6 +33,7 @@ def main(arguments: Sequence[str]) -> None:
     print(f"Wrote {rc_file.RC_FILE.name}.")
     if wheel:
         print(f"Built {os.path.relpath(wheel)} ({wheel.stat().st_size / 1000:,.0f} kB).")
+        print(f"What each op costs is in {os.path.relpath(wheel.with_name(_SIZE_REPORT))}.")
         print(f"Next: pip install {os.path.relpath(wheel)}")
     else:
         print("Next: tools/bazel build //:wheel  (or ./configure --yes --build, which also tries the wheel)")
@@ -50,9 +53,11 @@ def _summary(configuration: Configuration) -> str:
 
 def _build(configuration: Configuration) -> Path:
     with configuration.session() as bazel:
-        (built,) = bazel.build("//:wheel")
+        files = {file.suffix: file for file in bazel.build("//:wheel", "//:size_report")}
+    built = files[".whl"]
     try_models(built, configuration.answers)
     wheel = ROOT / "dist" / built.name
     wheel.parent.mkdir(exist_ok=True)
     shutil.copyfile(built, wheel)
+    shutil.copyfile(files[".txt"], wheel.with_name(_SIZE_REPORT))
     return wheel

@@ -1,7 +1,6 @@
-exports_files(["pack.py"])
-
-filegroup(
-    name = "modules",
-    srcs = ["metadata.py"],
-    visibility = ["//visibility:public"],
-)
+exports_files([
+    "elf.py",
+    "metadata.py",
+    "pack.py",
+    "tags.py",
+])

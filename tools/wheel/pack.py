@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tools.wheel.metadata import Project
+from tools.wheel.tags import broken_promises
 
 
 def pack(request: dict[str, Any]) -> None:
@@ -17,6 +18,9 @@ def pack(request: dict[str, Any]) -> None:
     info = f"{project.stem}.dist-info"
 
     contents = {path: Path(source).read_bytes() for path, source in (request["files"] | request["extensions"]).items()}
+    for path in request["extensions"]:
+        if needed := broken_promises(tag, contents[path]):
+            sys.exit(f"{path} needs {', '.join(needed)}, which the tag {tag} does not promise")
     for path, facts in request["build_info"].items():
         contents[path] = _build_info({"VERSION": project.version, **facts}).encode()
     contents = dict(sorted(contents.items()))
@@ -49,4 +53,4 @@ def _digest(data: bytes) -> str:
 
 
 if __name__ == "__main__":
-    pack(json.loads(sys.argv[1]))
+    pack(json.loads(Path(sys.argv[1]).read_text()))

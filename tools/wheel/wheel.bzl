@@ -2,6 +2,7 @@
 
 load("//tensorflow_lite:flags.bzl", "FlagInfo", "TargetInfo")
 load("//third_party/python:pin.bzl", "STABLE_ABI_VERSION")
+load("//tools:script.bzl", "SCRIPT_ATTRS", "run_script")
 
 def _is_stable_abi(ctx):
     return ctx.attr._python_version[FlagInfo].value == STABLE_ABI_VERSION
@@ -13,8 +14,8 @@ def _tag(ctx):
     platform_tag = ctx.attr._target[TargetInfo].platform.wheel_tag
 
     # A system compiler links against this machine's C library, which promises nothing about another's.
-    if ctx.attr._local_compiler[FlagInfo].value and "linux_" in platform_tag:
-        platform_tag = "linux_" + platform_tag.split("_", 3)[-1] if platform_tag.startswith("m") else platform_tag
+    if ctx.attr._local_compiler[FlagInfo].value and platform_tag.startswith(("manylinux", "musllinux")):
+        platform_tag = "linux_" + platform_tag.split("_", 3)[-1]
     return "-".join([python, "abi3" if _is_stable_abi(ctx) else python, platform_tag])
 
 def _extension_suffix(ctx):
@@ -42,21 +43,14 @@ def _python_wheel_impl(ctx):
     target = ctx.attr._target[TargetInfo]
     for facts in request["build_info"].values():
         facts.update(PLATFORM = target.name, INSTRUCTION_SETS = [isa.name for isa in target.instruction_sets])
-    ctx.actions.run(
-        executable = ctx.file._python,
-        arguments = [ctx.file._pack.path, json.encode(request)],
-        env = {"PATH": "/bin:/usr/bin", "PYTHONPATH": ".:" + ctx.attr._tomli.label.workspace_root},
-        inputs = files.values() + extensions.values() + licenses.values() + ctx.files.data + ctx.files._tomli + ctx.files._modules + [ctx.file.pyproject, ctx.file._pack],
-        outputs = [folder],
-        mnemonic = "Wheel",
-        progress_message = "Packing %{label}",
-    )
+    inputs = files.values() + extensions.values() + licenses.values() + ctx.files.data + [ctx.file.pyproject]
+    run_script(ctx, "tools.wheel.pack", request, inputs, outputs = [folder], mnemonic = "Wheel", progress_message = "Packing %{label}")
     return [DefaultInfo(files = depset([folder]))]
 
 python_wheel = rule(
     doc = "Makes a folder, named as the target, that holds one reproducible wheel. With no extensions it is py3-none-any.",
     implementation = _python_wheel_impl,
-    attrs = {
+    attrs = SCRIPT_ATTRS | {
         "build_info": attr.string_dict(doc = "A module to generate: JSON of its constants. The version, platform and instruction sets are added."),
         "data": attr.label_list(allow_files = True, doc = "Files that `pyproject` names, such as the README."),
         "extensions": attr.label_keyed_string_dict(doc = "A python_extension: its path in the wheel, without suffix."),
@@ -66,11 +60,7 @@ python_wheel = rule(
         "srcs": attr.label_list(allow_files = True, doc = "Files, at their workspace paths less `strip_prefix`."),
         "strip_prefix": attr.string(),
         "_local_compiler": attr.label(default = "//tensorflow_lite:local_compiler"),
-        "_modules": attr.label(default = "//tools/wheel:modules"),
-        "_pack": attr.label(default = "//tools/wheel:pack.py", allow_single_file = True),
-        "_python": attr.label(default = "@build_python//:python", allow_single_file = True),
         "_python_version": attr.label(default = "//tensorflow_lite:python_version"),
         "_target": attr.label(default = "//tensorflow_lite:target"),
-        "_tomli": attr.label(default = "@tomli"),
     },
 )
