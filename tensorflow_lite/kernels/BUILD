@@ -1,6 +1,14 @@
-load("//tensorflow_lite:build_defs.bzl", "tailor_library")
+load("//tensorflow_lite:build_defs.bzl", "kernel_library", "tailor_library")
 
 package(default_visibility = ["//tensorflow_lite:__subpackages__"])
+
+tailor_library(
+    name = "copy",
+    srcs = ["copy.cc"],
+    hdrs = ["copy.h"],
+    hot = True,
+    deps = ["//tensorflow_lite/core:geometry"],
+)
 
 tailor_library(
     name = "isa",
@@ -16,5 +24,15 @@ tailor_library(
         ":isa",
         "//tensorflow_lite/core:geometry",
         "@highway",
+    ],
+)
+
+kernel_library(
+    name = "transpose",
+    srcs = ["transpose.cc"],
+    hdrs = ["transpose.h"],
+    deps = [
+        ":copy",
+        ":isa",
     ],
 )

@@ -49,7 +49,12 @@ FIXED_SIZE_TYPES = [
     "uint32",
     "uint16",
     "bfloat16",
+    "float8_e4m3fn",
+    "float8_e5m2",
 ]
+
+# Several elements to a byte.
+PACKED_TYPES = ["int4", "uint4", "int2"]
 
 # The types that carry a scale and a zero point as activations.
 QUANTIZED_TYPES = ["int8", "uint8", "int16"]

@@ -1,3 +1,5 @@
 """Every op that a build can select. Each group's table is in its own folder."""
 
-OPS = []
+load("//tensorflow_lite/ops/movement:table.bzl", "MOVEMENT_OPS")
+
+OPS = MOVEMENT_OPS

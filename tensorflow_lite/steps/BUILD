@@ -7,6 +7,24 @@ package(default_visibility = [
 ])
 
 tailor_library(
+    name = "blocks",
+    hdrs = ["blocks.h"],
+    deps = [":copy"],
+)
+
+tailor_library(
+    name = "copy",
+    srcs = ["copy.cc"],
+    hdrs = ["copy.h"],
+    hot = True,
+    deps = [
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/kernels:copy",
+        "//tensorflow_lite/plan",
+    ],
+)
+
+tailor_library(
     name = "linear",
     srcs = ["linear.cc"],
     hdrs = ["linear.h"],
@@ -14,4 +32,11 @@ tailor_library(
         "//tensorflow_lite/core:geometry",
         "//tensorflow_lite/plan",
     ],
+)
+
+tailor_library(
+    name = "strings",
+    srcs = ["strings.cc"],
+    hdrs = ["strings.h"],
+    deps = ["//tensorflow_lite/plan"],
 )

@@ -11,3 +11,13 @@ tailor_library(
         "//tensorflow_lite/plan",
     ],
 )
+
+tailor_library(
+    name = "shapes",
+    srcs = ["shapes.cc"],
+    hdrs = ["shapes.h"],
+    deps = [
+        ":checks",
+        "//tensorflow_lite/plan",
+    ],
+)

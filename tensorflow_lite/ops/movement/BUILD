@@ -1,0 +1,126 @@
+load("//tensorflow_lite:build_defs.bzl", "tailor_library")
+
+package(default_visibility = ["//tensorflow_lite/runtime:__pkg__"])
+
+tailor_library(
+    name = "blocks",
+    srcs = ["blocks.cc"],
+    deps = [
+        ":rules",
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:shapes",
+        "//tensorflow_lite/steps:blocks",
+    ],
+)
+
+tailor_library(
+    name = "elements",
+    srcs = ["elements.cc"],
+    deps = [
+        ":join",
+        ":repeat",
+        ":reshape",
+        ":rules",
+        ":slice",
+        ":transpose",
+        "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/steps:strings",
+    ],
+)
+
+tailor_library(
+    name = "join",
+    srcs = ["join.cc"],
+    deps = [
+        ":rules",
+        "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:shapes",
+    ],
+)
+
+tailor_library(
+    name = "pad",
+    srcs = ["pad.cc"],
+    deps = [
+        ":rules",
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:shapes",
+    ],
+)
+
+tailor_library(
+    name = "repeat",
+    srcs = ["repeat.cc"],
+    deps = [
+        ":rules",
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:shapes",
+    ],
+)
+
+tailor_library(
+    name = "reshape",
+    srcs = ["reshape.cc"],
+    deps = [
+        ":rules",
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:shapes",
+    ],
+)
+
+tailor_library(
+    name = "rules",
+    srcs = ["rules.cc"],
+    hdrs = ["rules.h"],
+    deps = [
+        "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/plan",
+        "//tensorflow_lite/steps:copy",
+    ],
+)
+
+tailor_library(
+    name = "shape",
+    srcs = ["shape.cc"],
+    deps = [
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:shapes",
+    ],
+)
+
+tailor_library(
+    name = "slice",
+    srcs = ["slice.cc"],
+    deps = [
+        ":rules",
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:shapes",
+    ],
+)
+
+tailor_library(
+    name = "split",
+    srcs = ["split.cc"],
+    deps = [
+        ":rules",
+        "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:shapes",
+    ],
+)
+
+tailor_library(
+    name = "transpose",
+    srcs = ["transpose.cc"],
+    deps = [
+        ":rules",
+        "//tensorflow_lite/kernels:transpose",
+        "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:shapes",
+    ],
+)
