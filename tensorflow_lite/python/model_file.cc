@@ -52,7 +52,7 @@ PyObject* ModelFile::Load(PyObject* source, bool is_path) {
 PyObject* ModelFile::Content() const {
   PyObject* content = Bytes(nullptr, model_->file_size());
   if (!content) return nullptr;
-  const Status status = model_->CopyFile(reinterpret_cast<std::byte*>(PyBytes_AsString(content)));
+  const Status status = model_->CopyTo(reinterpret_cast<std::byte*>(PyBytes_AsString(content)));
   if (status.ok()) return content;
   Py_DECREF(content);
   return Raise(status);

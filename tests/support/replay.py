@@ -20,7 +20,7 @@ THREADS = (1, 2)
 
 @dataclasses.dataclass
 class Tolerance:
-    """For one output. Floats may differ by `atol + rtol * |expected|`; integers by `steps`, and on average by `bias`."""
+    """An output's floats may differ by `atol + rtol * |expected|`; integers by `steps`, and on average by `bias`."""
 
     rtol: float = 0
     atol: float = 0

@@ -1,0 +1,30 @@
+load("//tensorflow_lite:build_defs.bzl", "kernel_library", "tailor_library")
+
+package(default_visibility = ["//tensorflow_lite:__subpackages__"])
+
+kernel_library(
+    name = "bilinear",
+    srcs = ["bilinear.cc"],
+    hdrs = ["bilinear.h"],
+    deps = [":pixels"],
+)
+
+tailor_library(
+    name = "nearest",
+    srcs = ["nearest.cc"],
+    hdrs = ["nearest.h"],
+    hot = True,
+)
+
+tailor_library(
+    name = "pixels",
+    hdrs = ["pixels.h"],
+    deps = ["//tensorflow_lite/kernels:simd"],
+)
+
+kernel_library(
+    name = "pool",
+    srcs = ["pool.cc"],
+    hdrs = ["pool.h"],
+    deps = [":pixels"],
+)

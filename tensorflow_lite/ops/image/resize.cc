@@ -1,0 +1,148 @@
+// RESIZE_BILINEAR and RESIZE_NEAREST_NEIGHBOR.
+#include <cmath>
+
+#include "tensorflow_lite/core/arithmetic.h"
+#include "tensorflow_lite/kernels/image/bilinear.h"
+#include "tensorflow_lite/kernels/image/nearest.h"
+#include "tensorflow_lite/ops/common/checks.h"
+
+namespace tailor::ops {
+namespace {
+
+using kernels::BilinearTap;
+
+// How the positions along one axis of the output map to the input.
+struct Axis {
+  int input, output;
+  bool align_corners, half_pixel_centers;
+
+  int ends() const { return align_corners && output > 1; }
+  float scale() const { return static_cast<float>(input - ends()) / static_cast<float>(output - ends()); }
+  float centre(int position) const { return static_cast<float>(position) + (half_pixel_centers ? 0.5f : 0); }
+  int32_t Inside(int64_t position) const { return static_cast<int32_t>(Least(Most(position, 0), input - 1)); }
+};
+
+// Checks the node and makes its output, which is null if nothing is left to compute.
+Status ResolveResize(Lowering& op, bool align_corners, bool half_pixel_centers, Axis (&axes)[2], Value*& output) {
+  TAILOR_TRY(op.Expect(2, 1));
+  std::vector<int64_t> size;
+  TAILOR_TRY(op.KnownIntegers(1, size));
+  Value* input = op.input(0);
+  TAILOR_TRY(ExpectRank(*input, 4, "the input"));
+  TAILOR_REQUIRE(size.size() == 2 && size[0] > 0 && size[1] > 0, "the size must be two positive numbers");
+  const Shape& shape = input->shape;
+  TAILOR_REQUIRE(shape[1] > 0 && shape[2] > 0, "the input %s has no pixels", input->Describe().c_str());
+  const Shape resized = {shape[0], size[0], size[1], shape[3]};
+  TAILOR_TRY(CheckSize(input->type, resized));
+  // The kernels keep tables and lines that are as long as the sides.
+  TAILOR_TRY(CheckSize(DataType::kFloat32, {size[0] + size[1], 8}));
+  for (int axis : {0, 1}) axes[axis] = {shape[axis + 1], resized[axis + 1], align_corners, half_pixel_centers};
+
+  output = nullptr;
+  if (resized == shape && !(align_corners && half_pixel_centers)) {
+    op.Bind(0, input);
+  } else if (Value* made = op.Output(0, resized, input->type); made->bytes) {
+    output = made;
+  }
+  return {};
+}
+
+BilinearTap ExactTap(const Axis& axis, int position) {
+  const float source = axis.centre(position) * axis.scale() - axis.centre(0);
+  const float below = std::floor(source);
+  const auto first = static_cast<int64_t>(below);
+  return {axis.Inside(first), axis.Inside(first + (source > below)), source - below};
+}
+
+// LiteRT's int16 kernel steps through the input in units of 1/1024.
+BilinearTap FixedPointTap(const Axis& axis, int position) {
+  const int64_t steps = axis.output - axis.ends();
+  const int64_t scale = (int64_t{axis.input - axis.ends()} * 1024 + steps / 2) / steps;
+  const int64_t source = position * scale + (axis.half_pixel_centers ? scale / 2 - 512 : 0);
+  return {axis.Inside(source >> 10), axis.Inside((source + 1023) >> 10), static_cast<float>(source & 1023) / 1024};
+}
+
+template <class Tap>
+std::vector<Tap> Tabulate(const Axis (&axes)[2], Tap (*tap)(const Axis&, int)) {
+  std::vector<Tap> taps(size_t{0} + axes[0].output + axes[1].output);
+  Tap* next = taps.data();
+  for (const Axis& axis : axes) {
+    for (int position = 0; position < axis.output; ++position) *next++ = tap(axis, position);
+  }
+  return taps;
+}
+
+Status LowerBilinear(Lowering& op, kernels::BilinearFunction kernel, BilinearTap (*tap)(const Axis&, int) = ExactTap) {
+  const bool align_corners = op.option(ResizeBilinearOptions::align_corners);
+  const bool half_pixel_centers = op.option(ResizeBilinearOptions::half_pixel_centers);
+  TAILOR_REQUIRE(!(align_corners && half_pixel_centers), "align_corners and half_pixel_centers exclude each other");
+  Axis axes[2];
+  Value* output;
+  TAILOR_TRY(ResolveResize(op, align_corners, half_pixel_centers, axes, output));
+  if (!output) return {};
+  Value* input = op.input(0);
+  TAILOR_TRY(op.environment.ReserveScratch((output->shape.Product(2, 4) + kernels::kBilinearLineSlack) * 8));
+  op.Emit("bilinear resize", {input}, {output}, [=, taps = Tabulate(axes, tap)](Environment& environment) -> Status {
+    const kernels::BilinearArgs args = {.input = input->data,
+                                        .output = output->data,
+                                        .rows = taps.data(),
+                                        .columns = taps.data() + axes[0].output,
+                                        .input_height = axes[0].input,
+                                        .input_width = axes[1].input,
+                                        .output_height = axes[0].output,
+                                        .output_width = axes[1].output,
+                                        .channels = input->shape[3]};
+    environment.pool.ParallelFor(
+        output->shape.Product(0, 2), output->size() / 10,
+        [&](int64_t begin, int64_t end, int thread) { kernel(args, begin, end, environment.scratch(thread)); });
+    return {};
+  });
+  return {};
+}
+
+int32_t NearestTap(const Axis& axis, int position) {
+  const float source = axis.centre(position) * axis.scale();
+  return axis.Inside(static_cast<int64_t>(axis.align_corners ? std::round(source) : source));
+}
+
+}  // namespace
+
+Status LowerBilinearFloat(Lowering& op) {
+  return LowerBilinear(op, kernels::Get<kernels::BilinearFloat>(op.environment.isa).run);
+}
+Status LowerBilinearInt8(Lowering& op) {
+  return LowerBilinear(op, kernels::Get<kernels::BilinearInt8>(op.environment.isa).run);
+}
+Status LowerBilinearUInt8(Lowering& op) {
+  return LowerBilinear(op, kernels::Get<kernels::BilinearUInt8>(op.environment.isa).run);
+}
+Status LowerBilinearInt16(Lowering& op) {
+  return LowerBilinear(op, kernels::Get<kernels::BilinearInt16>(op.environment.isa).run, FixedPointTap);
+}
+
+Status LowerResizeNearest(Lowering& op) {
+  Axis axes[2];
+  Value* output;
+  TAILOR_TRY(ResolveResize(op, op.option(ResizeNearestNeighborOptions::align_corners),
+                           op.option(ResizeNearestNeighborOptions::half_pixel_centers), axes, output));
+  if (!output) return {};
+  Value* input = op.input(0);
+  op.Emit("nearest resize", {input}, {output},
+          [=, taps = Tabulate(axes, NearestTap)](Environment& environment) -> Status {
+            const kernels::NearestArgs args = {.input = input->data,
+                                               .output = output->data,
+                                               .rows = taps.data(),
+                                               .columns = taps.data() + axes[0].output,
+                                               .input_height = axes[0].input,
+                                               .input_width = axes[1].input,
+                                               .output_height = axes[0].output,
+                                               .output_width = axes[1].output,
+                                               .pixel_bytes = input->shape[3] * SizeOf(input->type)};
+            environment.pool.ParallelFor(output->shape.Product(0, 2), output->bytes / 30,
+                                         [&](int64_t begin, int64_t end, int) { ResizeNearest(args, begin, end); });
+            return {};
+          });
+  return {};
+}
+
+}  // namespace tailor::ops
