@@ -30,7 +30,7 @@ TENSOR_TYPES = [
 # "dynamic" is float32 activations with integer weights; "any" is the one type of an op that has no tensors.
 TYPE_BITS = dict([(name, code) for code, name in enumerate(TENSOR_TYPES)] + [("dynamic", 30), ("any", 31)])
 
-INTEGER_TYPES = [name for name in TENSOR_TYPES if "int" in name]
+INTEGER_WEIGHT_TYPES = ["int2", "int4", "uint4", "int8", "uint8", "int16"]
 
 # For ops that only move elements: every type whose elements are a whole, fixed number of bytes.
 FIXED_SIZE_TYPES = [

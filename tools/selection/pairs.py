@@ -54,7 +54,7 @@ def needs_of(model: Path) -> ModelNeeds:
         op = op_table().get(name)
         if op is None or op.custom != custom:
             (needs.own_ops if custom and not name.startswith("Flex") else absent).add(name)
-        elif node.version > op.version and not custom:
+        elif node.version > op.version:
             absent.add(f"{name} version {node.version}")
         else:
             type_name = _pair_type(op, node)
@@ -115,7 +115,7 @@ def _pair_type(op: Op, node: Node) -> str:
     key = _type_name(node.input_types if op.key_side == "input" else node.output_types, op.key_position)
     if key == "float32" and op.weights is not None:
         weights = _type_name(node.input_types, op.weights)
-        return "dynamic" if weights in load_bzl("tensorflow_lite/ops/defs.bzl").INTEGER_TYPES else key
+        return "dynamic" if weights in load_bzl("tensorflow_lite/ops/defs.bzl").INTEGER_WEIGHT_TYPES else key
     return key
 
 
@@ -123,5 +123,5 @@ def _type_name(operands: tuple[int | None, ...], position: int) -> str:
     names: list[str] = load_bzl("tensorflow_lite/ops/defs.bzl").TENSOR_TYPES
     code = operands[position] if position < len(operands) else None
     if code is None:
-        return "(no tensor)"
+        return "any"
     return names[code] if code < len(names) else f"type {code}"
