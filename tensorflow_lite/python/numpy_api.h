@@ -28,5 +28,7 @@ PyObject* View(DataType type, const Shape& shape, void* data, bool writable, PyO
 
 PyObject* Vector(std::span<const int32_t> elements);
 PyObject* Vector(std::span<const float> elements);
+// A shape would convert to a span of size() elements, not rank().
+inline PyObject* Vector(const Shape& shape) { return Vector(std::span(shape.begin(), shape.end())); }
 
 }  // namespace tailor::python::numpy
