@@ -85,6 +85,8 @@ def _toolchain_config_impl(ctx):
     compiler_flags = _zig_flags(platform) if ctx.attr.zig else _local_flags(platform)
     features = [feature(name = name) for name in ["dbg", "exceptions", "hot", "symbols"]] + [
         feature(name = "warnings", enabled = True),
+        # Bazel would prune every header that lies under a builtin include directory, ours too, and miss their changes.
+        feature(name = "no_dotd_file", enabled = True),
         feature(name = "defaults", enabled = True, flag_sets = _common_flags(platform) + compiler_flags),
         feature(name = "opt_flags", enabled = True, flag_sets = [_flags(_COMPILE, ctx.attr._opt_flags[FlagInfo].value)]),
         # Replaces Bazel's feature of this name, which passes a flag that zig refuses.
