@@ -114,4 +114,4 @@ def test_resize_to_a_size_that_changes(rng, op):
     sizes = ([9, 7], [180, 141], [1, 1], [9, 7])
     check(single(op, [x, T("int32", [2])]), feeds=[[x.sample(rng), np.int32(size)] for size in sizes])
     refused(single(op, [x, [0, 3]]), "positive")
-    refused(single(op, [x, [2**31 - 1, 2**31 - 1]]), "memory|large")
+    refused(single(op, [x, [2**31 - 1, 2**31 - 1]]), "more than")
