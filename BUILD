@@ -1,5 +1,6 @@
 load("//tensorflow_lite:selection.bzl", "SELECTED_FUNCTIONS", "SELECTED_PAIRS")
 load("//tools/selection:size_report.bzl", "size_report")
+load("//tensorflow_lite/c:bundle.bzl", "c_bundle")
 load("//tools/wheel:wheel.bzl", "python_wheel")
 
 exports_files(["LICENSE"])
@@ -26,4 +27,24 @@ size_report(
     entries = SELECTED_FUNCTIONS,
     library = "//tensorflow_lite/python:_core_bindings",
     wheel = ":wheel",
+)
+
+# bazel-bin/c_library/ holds libtensorflowlite_c and its headers, for the same platform and selection.
+c_bundle(
+    name = "c_library",
+    headers = ["//tensorflow_lite/c:header_files"],
+    library = "//tensorflow_lite/c:tensorflowlite_c",
+    license_files = [
+        "LICENSE",
+        "//third_party:NOTICE",
+    ],
+)
+
+# Wheels under the names tflite-runtime and ai-edge-litert that forward to ours.
+filegroup(
+    name = "compat_wheels",
+    srcs = [
+        "//tensorflow_lite/compat:ai_edge_litert",
+        "//tensorflow_lite/compat:tflite_runtime",
+    ],
 )

@@ -25,6 +25,7 @@ tailor_library(
     ],
     copts = ["-fno-strict-aliasing"],
     deps = [
+        "//tensorflow_lite/c:custom_ops",
         "//tensorflow_lite/model",
         "//tensorflow_lite/runtime:interpreter",
         "//tensorflow_lite/runtime:selected_ops",

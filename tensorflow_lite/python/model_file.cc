@@ -91,9 +91,9 @@ PyObject* ModelFile::DescribeTensor(int64_t index, int64_t subgraph) const {
   if (const Status status = CheckTensor(model_->graph(), index, subgraph); !status.ok()) return Raise(status);
   const Tensor& tensor = model_->graph().subgraphs[subgraph].tensors[index];
   const Quantization& quantization = tensor.quantization;
-  return Py_BuildValue("NsNNNNiiNn", Text(tensor.name), Name(tensor.type), numpy::Vector(tensor.shape),
+  return Py_BuildValue("NsNNNNiiiNn", Text(tensor.name), Name(tensor.type), numpy::Vector(tensor.shape),
                        numpy::Vector(tensor.signature), numpy::Vector(quantization.scales),
-                       numpy::Vector(quantization.zero_points), quantization.dimension, quantization.block_size,
+                       numpy::Vector(quantization.zero_points), quantization.dimension, quantization.block_size, quantization.block_scales,
                        DescribeSparsity(tensor.sparsity.get()),
                        static_cast<Py_ssize_t>(tensor.constant ? tensor.constant->size() : 0));
 }

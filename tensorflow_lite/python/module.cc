@@ -97,6 +97,14 @@ PyMethodDef fast_methods[] = {
 };
 PyType_Slot session_slots[] = {{Py_tp_methods, fast_methods}, {}};
 
+std::string_view ViewOf(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+
+Shape ShapeOf(const nb::list& dimensions) {
+  Shape shape;
+  for (nb::handle dimension : dimensions) shape.Append(nb::cast<int64_t>(dimension));
+  return shape;
+}
+
 // Builds the object in place, and leaves it unbuilt if `start` raises.
 template <class Class, class Start>
 void Construct(Class* self, const Start& start) {
@@ -122,9 +130,11 @@ void DefineModel(nb::module_& module) {
 void DefineSession(nb::module_& module) {
   nb::class_<Session>(module, "Session", nb::type_slots(session_slots))
       .def("__init__",
-           [](Session* self, const ModelFile& file, int threads, bool keep_all_tensors, bool rewrite) {
+           [](Session* self, const ModelFile& file, int threads, bool keep_all_tensors, bool rewrite, nb::handle register_ops) {
              Options options{.threads = threads, .keep_all_tensors = keep_all_tensors, .rewrite = rewrite};
-             Construct(self, [&](Session& session) { return session.Open(file, std::move(options)); });
+             c::CustomOps custom_ops;
+             register_ops(reinterpret_cast<uintptr_t>(static_cast<TailorOpRegistry*>(&custom_ops)));
+             Construct(self, [&](Session& session) { return session.Open(file, std::move(options), custom_ops); });
            })
       .def("_allocate", Bind<&Session::Allocate>())
       .def("_invoke", Bind<&Session::Invoke>())
@@ -134,17 +144,20 @@ void DefineSession(nb::module_& module) {
       .def("_shape", Bind<&Session::ShapeOf>())
       .def("_read", Bind<&Session::Read>())
       .def("_plan_facts", Bind<&Session::PlanFacts>())
+      .def("_save_resources", Bind<&Session::SaveResources>())
+      .def("_restore_resource",
+           [](Session& self, nb::bytes name, int type, nb::list shape, nb::bytes content) {
+             return Checked(self.RestoreResource(ViewOf(name), type, ShapeOf(shape), ViewOf(content)));
+           })
       .def("_resize",
-           [](Session& self, int64_t tensor, int64_t subgraph, nb::list dimensions, bool strict) {
-             Shape shape;
-             for (nb::handle dimension : dimensions) shape.Append(nb::cast<int64_t>(dimension));
-             return Checked(self.Resize(tensor, subgraph, shape, strict));
+           [](Session& self, int64_t tensor, int64_t subgraph, nb::list shape, bool strict) {
+             return Checked(self.Resize(tensor, subgraph, ShapeOf(shape), strict));
            })
       .def("_write", [](Session& self, int64_t tensor, int64_t subgraph,
                         nb::handle array) { return Checked(self.Write(tensor, subgraph, array.ptr())); })
       .def("_write_bytes",
            [](Session& self, int64_t tensor, int64_t subgraph, nb::bytes content) {
-             return Checked(self.WriteBytes(tensor, subgraph, content.data(), content.size()));
+             return Checked(self.WriteBytes(tensor, subgraph, ViewOf(content)));
            })
       .def("_view", [](nb::pointer_and_handle<Session> self, int64_t tensor, bool writable) {
         return Checked(self.p->View(tensor, writable, self.h.ptr()));

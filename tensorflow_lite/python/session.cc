@@ -36,6 +36,15 @@ struct StepLog final : StepObserver {
   std::vector<Entry> entries;
 };
 
+Status Fill(Value& value, std::string_view content) {
+  if (value.type == DataType::kString) TAILOR_TRY(value.Resize(Shape(value.shape), content.size()));
+  if (content.size() != value.bytes) {
+    return Error(StatusCode::kInvalidArgument, "Cannot set tensor: it has %zu bytes, not %zu", value.bytes, content.size());
+  }
+  if (value.bytes) std::memcpy(value.data, content.data(), value.bytes);
+  return {};
+}
+
 }  // namespace
 
 Status Session::CheckIdle() const {
@@ -78,7 +87,8 @@ bool Session::SignalRaised() {
   return raised;
 }
 
-PyObject* Session::Open(const ModelFile& file, Options options) {
+PyObject* Session::Open(const ModelFile& file, Options options, const c::CustomOps& custom_ops) {
+  TRY_OR_RAISE(custom_ops.CopyTo(options));
   options.interrupted = [this] { return SignalRaised(); };
   return NoneOrRaise(Interpreter::Create(file.model(), SelectedOps(), std::move(options), interpreter_));
 }
@@ -144,16 +154,11 @@ PyObject* Session::Write(int64_t tensor, int64_t subgraph, PyObject* array) {
   return Py_NewRef(elements ? Py_True : Py_False);
 }
 
-PyObject* Session::WriteBytes(int64_t tensor, int64_t subgraph, const void* data, size_t size) {
+PyObject* Session::WriteBytes(int64_t tensor, int64_t subgraph, std::string_view content) {
   TRY_OR_RAISE(CheckAccess(tensor, subgraph));
   Value* value;
   TRY_OR_RAISE(interpreter_->executor(subgraph).Write(tensor, value));
-  if (value->type == DataType::kString) TRY_OR_RAISE(value->Resize(Shape(value->shape), size));
-  if (size != value->bytes) {
-    return Raise(Error(StatusCode::kInvalidArgument, "Cannot set tensor: it has %zu bytes, not %zu", value->bytes, size));
-  }
-  if (size) std::memcpy(value->data, data, size);
-  return Py_NewRef(Py_None);
+  return NoneOrRaise(Fill(*value, content));
 }
 
 PyObject* Session::Read(int64_t tensor, int64_t subgraph) {
@@ -194,6 +199,26 @@ PyObject* Session::PlanFacts(int64_t subgraph) {
   const Executor& executor = interpreter_->executor(subgraph);
   return Py_BuildValue("NnN", PyBool_FromLong(executor.allocated()), static_cast<Py_ssize_t>(executor.arena_bytes()),
                        List(executor.variables(), PyLong_FromLong));
+}
+
+PyObject* Session::SaveResources() {
+  TRY_OR_RAISE(CheckIdle());
+  return List(interpreter_->environment().resources, [](const auto& resource) {
+    const Value& value = resource->value;
+    if (!value.data) return Py_NewRef(Py_None);
+    return Py_BuildValue("NiNN", Bytes(resource->name.data(), resource->name.size()), static_cast<int>(value.type),
+                         List(std::span(value.shape), PyLong_FromLong), Bytes(value.data, value.bytes));
+  });
+}
+
+PyObject* Session::RestoreResource(std::string_view name, int type, const Shape& shape, std::string_view content) {
+  TRY_OR_RAISE(CheckIdle());
+  if (type < 0 || type >= kNumDataTypes) return Raise(Error(StatusCode::kInvalidArgument, "unknown type %d", type));
+  Environment& environment = interpreter_->environment();
+  Value& value = environment.resources[environment.FindOrAddResource(std::string(name))]->value;
+  value.type = static_cast<DataType>(type);
+  TRY_OR_RAISE(value.Resize(shape));
+  return NoneOrRaise(Fill(value, content));
 }
 
 }  // namespace tailor::python

@@ -6,7 +6,9 @@
 
 #include <chrono>
 #include <memory>
+#include <string_view>
 
+#include "tensorflow_lite/c/custom_ops.h"
 #include "tensorflow_lite/python/model_file.h"
 #include "tensorflow_lite/runtime/interpreter.h"
 
@@ -16,7 +18,7 @@ namespace tailor::python {
 // by unwinding it, which stops harmlessly here but would crash in a frame with exception handlers.
 class Session {
  public:
-  PyObject* Open(const ModelFile& file, Options options);
+  PyObject* Open(const ModelFile& file, Options options, const c::CustomOps& custom_ops);
 
   PyObject* Allocate(int64_t subgraph);
   PyObject* Invoke(int64_t subgraph);
@@ -31,8 +33,10 @@ class Session {
   PyObject* Read(int64_t tensor, int64_t subgraph);
   // `self` is the Python object that holds this session.
   PyObject* View(int64_t tensor, bool writable, PyObject* self);
-  PyObject* WriteBytes(int64_t tensor, int64_t subgraph, const void* data, size_t size);
+  PyObject* WriteBytes(int64_t tensor, int64_t subgraph, std::string_view content);
   PyObject* PlanFacts(int64_t subgraph);
+  PyObject* SaveResources();
+  PyObject* RestoreResource(std::string_view name, int type, const Shape& shape, std::string_view content);
 
  private:
   enum class Activity { kIdle, kRunningFixedShapes, kChangingShapes };

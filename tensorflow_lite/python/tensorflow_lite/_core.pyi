@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -23,11 +24,13 @@ class Model:
         """Op, inputs and outputs."""
     def tensor(
         self, tensor: int, subgraph: int, /
-    ) -> tuple[str, str, _Ints, _Ints, NDArray[np.float32], _Ints, int, int, dict[str, Any] | None, int]:
-        """Name, type, shape, signature, scales, zero points, their axis, block size, sparsity and constant bytes."""
+    ) -> tuple[str, str, _Ints, _Ints, NDArray[np.float32], _Ints, int, int, int, dict[str, Any] | None, int]:
+        """Name, type, shape, signature, scales, zero points, their axis, block size, the tensor of block scales,
+        sparsity, and the bytes of a constant."""
 
 class Session:
-    def __init__(self, model: Model, threads: int, keep_all_tensors: bool, rewrite: bool, /) -> None: ...
+    def __init__(self, model: Model, threads: int, keep_all_tensors: bool, rewrite: bool, register_ops: Callable[[int], None], /) -> None:
+        """Calls `register_ops` with the address of a TailorOpRegistry."""
     def set_tensor(self, tensor_index: SupportsIndex, value: ArrayLike) -> None: ...
     def invoke(self) -> None: ...
     def get_tensor(self, tensor_index: SupportsIndex, subgraph_index: SupportsIndex = 0) -> Any: ...
@@ -45,5 +48,8 @@ class Session:
         """False unless it is an ndarray of the tensor's type and shape, in C order."""
     def _write_bytes(self, tensor: int, subgraph: int, content: bytes, /) -> None: ...
     def _view(self, tensor: int, will_write: bool, /) -> NDArray[Any]: ...
+    def _save_resources(self) -> list[tuple[bytes, int, list[int], bytes] | None]:
+        """Name, type number in the file format, shape and content; None for one that was never assigned."""
+    def _restore_resource(self, name: bytes, type: int, shape: list[int], content: bytes, /) -> None: ...
     def _plan_facts(self, subgraph: int, /) -> tuple[bool, int, list[int]]:
         """Whether it is allocated, its arena's bytes, and its variable tensors."""

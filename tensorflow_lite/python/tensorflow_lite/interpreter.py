@@ -18,15 +18,18 @@ from tensorflow_lite._core import MissingOpsError
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
-    from typing import SupportsIndex
+    from typing import SupportsIndex, TypeVar
 
     from numpy.typing import ArrayLike, NDArray
 
     from tensorflow_lite.profile import Profile
 
+    _Self = TypeVar("_Self", bound="Interpreter")
+
 __all__ = [
     "Delegate",
     "Interpreter",
+    "InterpreterWithCustomOps",
     "MissingOpsError",
     "OpResolverType",
     "SignatureRunner",
@@ -69,7 +72,7 @@ class Interpreter(_core.Session):
     """Runs one model: `allocate_tensors`, then `set_tensor`, `invoke` and `get_tensor` as often as needed.
 
     Args:
-        model_path: a .tflite file. It is read once, so later changes to it do nothing.
+        model_path: a .tflite file, or the URL of one on any fsspec file system. It is read once, so later changes to it do nothing.
         model_content: the file's bytes, in place of a path.
         experimental_delegates: results of `load_delegate`.
         num_threads: the most threads that a run uses; one by default.
@@ -77,6 +80,7 @@ class Interpreter(_core.Session):
         experimental_preserve_all_tensors: keep every intermediate tensor from the first run on.
         experimental_compress_quantization_zero_points: the details list equal zero points once.
         experimental_disable_delegate_node_fusion: make no graph rewrites.
+        storage_options: for fsspec, if `model_path` is a URL.
 
     The other options tune LiteRT's delegates, and are accepted so that its callers run unchanged.
     """
@@ -94,6 +98,8 @@ class Interpreter(_core.Session):
         experimental_compress_quantization_zero_points: bool = False,
         experimental_disable_delegate_node_fusion: bool = False,
         experimental_force_delegate_node_profiling: bool = False,
+        *,
+        storage_options: Mapping[str, Any] | None = None,
     ) -> None:
         if not isinstance(experimental_op_resolver_type, OpResolverType):
             raise ValueError(f"Unrecognized passed in op resolver type: {experimental_op_resolver_type}")
@@ -106,13 +112,32 @@ class Interpreter(_core.Session):
             not (is_reference or experimental_disable_delegate_node_fusion),
         )
         self._compress_zero_points = experimental_compress_quantization_zero_points
-        self._start(_load_model(model_path, model_content))
+        self._start(_load_model(model_path, model_content, storage_options))
 
     def _start(self, model: _core.Model) -> None:
-        _core.Session.__init__(self, model, *self._options)
+        _core.Session.__init__(self, model, *self._options, self._register_ops)
         self._model = model
         self._subgraphs = model.subgraphs()
         self._runner_lock = allocate_lock()
+
+    def _register_ops(self, registry: int) -> None:
+        """Adds nothing here; see InterpreterWithCustomOps."""
+
+    def clone(self: _Self) -> _Self:
+        """Another interpreter with the same options, shapes and state, for another thread. It shares packed weights."""
+        from tensorflow_lite import _state
+
+        return _state.restore(type(self), self._model, _state.save(self))
+
+    __copy__ = clone
+
+    def __deepcopy__(self: _Self, memo: object) -> _Self:
+        return self.clone()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from tensorflow_lite import _state
+
+        return _state.unpickle, (type(self), self._model.content(), _state.save(self))
 
     @property
     def experimental_compress_quantization_zero_points(self) -> bool:
@@ -186,10 +211,14 @@ class Interpreter(_core.Session):
 
     def _get_tensor_details(self, tensor_index: SupportsIndex, subgraph_index: SupportsIndex = 0) -> dict[str, Any]:
         tensor, subgraph = _index(tensor_index), _index(subgraph_index)
-        name, type_name, _, signature, scales, zero_points, axis, block, sparsity, _ = self._model.tensor(
+        name, type_name, _, signature, scales, zero_points, axis, block, block_scales, sparsity, _ = self._model.tensor(
             tensor, subgraph
         )
         shape = self._shape(tensor, subgraph)
+        if block:
+            scales = self._get_tensor(block_scales, subgraph).ravel()
+        if sparsity and not sparsity["block_map"].size:
+            del sparsity["block_map"]
         if self._compress_zero_points and (zero_points == zero_points[:1]).all():
             zero_points = zero_points[:1]
         return {
@@ -198,7 +227,7 @@ class Interpreter(_core.Session):
             "shape": shape,
             "shape_signature": signature if -1 in signature.tolist() else shape.copy(),
             "dtype": _values.dtype_of(type_name).type,
-            "quantization": (scales.item(), zero_points.item()) if len(scales) == 1 else (0.0, 0),
+            "quantization": (scales.item(), zero_points.item()) if len(zero_points) == len(scales) == 1 else (0.0, 0),
             "quantization_parameters": {
                 "scales": scales,
                 "zero_points": zero_points,
@@ -245,6 +274,26 @@ class Interpreter(_core.Session):
             return value
         shape = tuple(self._shape(tensor, subgraph).tolist())
         return _values.decode(value, self._model.tensor(tensor, subgraph)[1], shape)
+
+
+class InterpreterWithCustomOps(Interpreter):
+    """An interpreter with your own ops.
+
+    Each registerer is a `tensorflow_lite.custom_op.CustomOp`, a function that takes the address of a TailorOpRegistry
+    (tailor_op.h), or the name of such a C function in a library that is loaded with RTLD_GLOBAL.
+    """
+
+    def __init__(
+        self, custom_op_registerers: Iterable[str | Callable[[int], object]] | None = None, **kwargs: Any
+    ) -> None:
+        self._custom_op_registerers = list(custom_op_registerers or ())
+        super().__init__(**kwargs)
+
+    def _register_ops(self, registry: int) -> None:
+        from tensorflow_lite.custom_op import find_registerer
+
+        for registerer in self._custom_op_registerers:
+            (find_registerer(registerer) if isinstance(registerer, str) else registerer)(registry)
 
 
 class SignatureRunner:
@@ -307,10 +356,14 @@ def _thread_count(num_threads: SupportsIndex | None) -> int:
 
 
 def _load_model(
-    path: str | bytes | os.PathLike[str] | None, content: bytes | bytearray | memoryview | None
+    path: str | bytes | os.PathLike[str] | None, content: bytes | bytearray | memoryview | None, storage_options: Mapping[str, Any] | None = None
 ) -> _core.Model:
     if path and content:
         raise ValueError("Can't both provide `model_path` and `model_content`")
+    if isinstance(path, str) and "://" in path:
+        from tensorflow_lite import _remote
+
+        return _core.Model(_remote.read(path, storage_options), False)
     if path:
         return _core.Model(os.fsencode(path), True)
     if not content:

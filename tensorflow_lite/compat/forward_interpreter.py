@@ -1,0 +1,3 @@
+"""Forwards to tflite-tailor."""
+
+from tensorflow_lite.interpreter import *  # noqa: F403

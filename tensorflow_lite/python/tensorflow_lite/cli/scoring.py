@@ -1,0 +1,96 @@
+"""Runs a model over many files, a few at a time on each thread."""
+
+import math
+import threading
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import numpy as np
+
+from tensorflow_lite.cli.common import Arrays, Entry
+from tensorflow_lite.cli.decoding import Decoder, MissingSettingError
+from tensorflow_lite.interpreter import MissingOpsError
+
+Item = tuple[str, ...]
+Outcome = list[Arrays] | str  # the outputs of each invocation, or why there are none
+
+_FILES_PER_JOB = 8
+_STACKED_ELEMENTS = 1 << 14  # a larger input gains nothing from sharing an invocation
+_STATE_OPS = {"VAR_HANDLE", "ASSIGN_VARIABLE"}
+
+
+class Scorer:
+    """Each thread decodes its own files and runs them on its own clone; both release the GIL."""
+
+    def __init__(self, entry: Entry, signature: str | None, decoder: Decoder) -> None:
+        self._entry, self._signature, self._decoder = entry, signature, decoder
+        self._local, self._lock = threading.local(), threading.Lock()
+        interpreter = entry.interpreter
+        ops = {node[0] for subgraph in range(interpreter.num_subgraphs()) for node in interpreter._model.nodes(subgraph)}
+        self._has_state = bool(ops & _STATE_OPS or interpreter._plan_facts(entry.subgraph)[2])
+        tensors = [*entry.inputs.values(), *entry.outputs.values()]
+        self._can_stack = (
+            not self._has_state
+            and all(len(details["shape"]) > 1 and details["shape_signature"][0] == -1 for details in tensors)
+            and sum(math.prod(details["shape"].tolist()) for details in entry.inputs.values()) <= _STACKED_ELEMENTS
+        )
+
+    def score(self, items: list[Item], workers: int) -> Iterator[tuple[Item, Outcome]]:
+        """In order. Only a few jobs are ever ahead of the caller, so memory stays flat."""
+        size = min(_FILES_PER_JOB, math.ceil(len(items) / workers))
+        pending: deque[Future[list[tuple[Item, Outcome]]]] = deque()
+        pool = ThreadPoolExecutor(workers)
+        try:
+            for start in range(0, len(items), size):
+                pending.append(pool.submit(self._job, items[start : start + size]))
+                if len(pending) > 2 * workers:
+                    yield from pending.popleft().result()
+            while pending:
+                yield from pending.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _job(self, items: list[Item]) -> list[tuple[Item, Outcome]]:
+        decoded = [self._decode(item) for item in items]
+        outcomes = self._run_stacked(decoded) or [self._run(feeds) for feeds in decoded]
+        return list(zip(items, outcomes, strict=True))
+
+    def _decode(self, item: Item) -> Outcome:
+        try:
+            return self._decoder.feeds(item)
+        except (MissingSettingError, ImportError):
+            raise
+        except Exception as error:  # each decoder has exceptions of its own for a bad file
+            return str(error) or type(error).__name__
+
+    def _own_entry(self) -> Entry:
+        # No file may see the state that another left.
+        if self._has_state or not hasattr(self._local, "entry"):
+            with self._lock:
+                self._local.entry = Entry(self._entry.interpreter.clone(), self._signature)
+        entry: Entry = self._local.entry
+        return entry
+
+    def _run(self, feeds: Outcome) -> Outcome:
+        if isinstance(feeds, str):
+            return feeds
+        try:
+            return list(map(self._own_entry(), feeds))
+        except MissingOpsError:
+            raise
+        except (ValueError, RuntimeError) as error:
+            return str(error)
+
+    def _run_stacked(self, decoded: list[Outcome]) -> list[Outcome] | None:
+        """All in one invocation, if the model's batch size is free and that works."""
+        rows = [feeds[0] for feeds in decoded if not isinstance(feeds, str) and len(feeds) == 1]
+        shapes = {tuple(array.shape for array in row.values()) for row in rows}
+        if not self._can_stack or len(rows) != len(decoded) or len(shapes) != 1:
+            return None
+        if any(shape[0] != 1 for shape in shapes.pop()):
+            return None
+        outcome = self._run([{name: np.concatenate([row[name] for row in rows]) for name in rows[0]}])
+        if isinstance(outcome, str) or any(len(array) != len(rows) for array in outcome[0].values()):
+            return None
+        return [[{name: array[i : i + 1] for name, array in outcome[0].items()}] for i in range(len(rows))]
