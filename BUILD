@@ -1,6 +1,6 @@
 load("//tensorflow_lite:selection.bzl", "SELECTED_FUNCTIONS", "SELECTED_PAIRS")
-load("//tools/selection:size_report.bzl", "size_report")
 load("//tensorflow_lite/c:bundle.bzl", "c_bundle")
+load("//tools/selection:size_report.bzl", "size_report")
 load("//tools/wheel:wheel.bzl", "python_wheel")
 
 exports_files(["LICENSE"])

@@ -55,10 +55,10 @@ tailor_library(
 
 shared_library(
     name = "tensorflowlite_c",
-    exports = [
-        "TfLite*",
-        "Tailor*",
-    ],
     visibility = ["//:__pkg__"],
+    exports = [
+        "Tailor*",
+        "TfLite*",
+    ],
     deps = [":c_api"],
 )

@@ -101,8 +101,9 @@ TfLiteQuantizationParams PublicQuantization(const Quantization& quantization) {
 }
 
 CustomOps::CustomOps()
-    : TailorOpRegistry{TAILOR_OP_VERSION,
-                       [](TailorOpRegistry* self, const TailorOp* op) { return static_cast<CustomOps*>(self)->Add(op); }} {}
+    : TailorOpRegistry{TAILOR_OP_VERSION, [](TailorOpRegistry* self, const TailorOp* op) {
+                         return static_cast<CustomOps*>(self)->Add(op);
+                       }} {}
 
 TfLiteStatus CustomOps::Add(const TailorOp* op, std::shared_ptr<void> owner) {
   if (op && (op->version < 1 || op->version > TAILOR_OP_VERSION)) {

@@ -48,8 +48,8 @@ const char* TfLiteVersion() { return "2.19.0+tailor"; }
 
 TfLiteModel* TfLiteModelCreate(const void* data, size_t size) {
   TfLiteModel loaded;
-  return ModelOrNull(data ? tailor::Model::FromBytes(data, size, nullptr, loaded.model) : tailor::Error("the data is null"),
-                     loaded);
+  return ModelOrNull(
+      data ? tailor::Model::FromBytes(data, size, nullptr, loaded.model) : tailor::Error("the data is null"), loaded);
 }
 
 TfLiteModel* TfLiteModelCreateFromFile(const char* utf8_path) {
@@ -63,7 +63,8 @@ void TfLiteModelDelete(TfLiteModel* model) { delete model; }
 TfLiteInterpreter* TfLiteInterpreterCreate(const TfLiteModel* model, const TfLiteInterpreterOptions* options) {
   auto interpreter = std::make_unique<TfLiteInterpreter>();
   if (options) interpreter->reporter = options->reporter;
-  return interpreter->reporter.Report(Start(*interpreter, model, options)) == kTfLiteOk ? interpreter.release() : nullptr;
+  return interpreter->reporter.Report(Start(*interpreter, model, options)) == kTfLiteOk ? interpreter.release()
+                                                                                        : nullptr;
 }
 
 void TfLiteInterpreterDelete(TfLiteInterpreter* interpreter) { delete interpreter; }
@@ -91,7 +92,9 @@ TfLiteStatus TfLiteInterpreterResizeInputTensor(TfLiteInterpreter* interpreter, 
   return interpreter->endpoint().Resize(inputs[position], dims, rank);
 }
 
-TfLiteStatus TfLiteInterpreterAllocateTensors(TfLiteInterpreter* interpreter) { return interpreter->endpoint().Allocate(); }
+TfLiteStatus TfLiteInterpreterAllocateTensors(TfLiteInterpreter* interpreter) {
+  return interpreter->endpoint().Allocate();
+}
 
 TfLiteStatus TfLiteInterpreterInvoke(TfLiteInterpreter* interpreter) { return interpreter->endpoint().Invoke(); }
 

@@ -52,7 +52,8 @@ class Instance {
 
   ~Instance() {
     if (op_.free) op_.free(&context_, view_.user_data);
-    for (TfLiteIntArray* array : {view_.inputs, view_.outputs, view_.intermediates, view_.temporaries}) std::free(array);
+    for (TfLiteIntArray* array : {view_.inputs, view_.outputs, view_.intermediates, view_.temporaries})
+      std::free(array);
     for (TfLiteTensor& tensor : tensors_) std::free(tensor.dims);
   }
 
@@ -129,8 +130,8 @@ void AddRegistration(CustomOps& ops, const char* name, const TfLiteRegistration*
     ops.Add(nullptr);
     return;
   }
-  auto registered = std::make_shared<Registered>(Registered{registration->init, registration->free, registration->prepare,
-                                                            registration->invoke, min_version, max_version});
+  auto registered = std::make_shared<Registered>(Registered{
+      registration->init, registration->free, registration->prepare, registration->invoke, min_version, max_version});
   const TailorOp op{
       .version = TAILOR_OP_VERSION,
       .name = name,

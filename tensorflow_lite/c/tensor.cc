@@ -16,8 +16,9 @@ TfLiteStatus Copy(const TfLiteTensor* tensor, void* target, const void* source, 
     return kTfLiteOk;
   }
   const tailor::Status error =
-      tensor->data.data ? tailor::Error("tensor %s needs a buffer of %zu bytes, not %zu", tensor->name, tensor->bytes, size)
-                        : tailor::Error("Tensor data is null for %s: allocate tensors first", tensor->name);
+      tensor->data.data
+          ? tailor::Error("tensor %s needs a buffer of %zu bytes, not %zu", tensor->name, tensor->bytes, size)
+          : tailor::Error("Tensor data is null for %s: allocate tensors first", tensor->name);
   return (OwnerOf(tensor) ? OwnerOf(tensor)->reporter : tailor::c::ErrorReporter()).Report(error);
 }
 
@@ -43,7 +44,8 @@ TfLiteQuantizationParams TfLiteTensorQuantizationParams(const TfLiteTensor* tens
 
 TfLiteStatus TfLiteTensorCopyFromBuffer(TfLiteTensor* tensor, const void* data, size_t size) {
   if (!tensor) return kTfLiteError;
-  if (tensor->type == kTfLiteString && OwnerOf(tensor) && data) return OwnerOf(tensor)->WriteString(*tensor, data, size);
+  if (tensor->type == kTfLiteString && OwnerOf(tensor) && data)
+    return OwnerOf(tensor)->WriteString(*tensor, data, size);
   return Copy(tensor, tensor->data.data, data, size);
 }
 

@@ -4,7 +4,10 @@ filegroup(
     name = "package",
     srcs = glob(
         ["tensorflow_lite/**"],
-        exclude = ["**/__pycache__/**"],
+        exclude = [
+            "**/__pycache__/**",
+            "**/_build_info.pyi",
+        ],
     ),
     visibility = ["//:__pkg__"],
 )

@@ -93,8 +93,8 @@ PyObject* ModelFile::DescribeTensor(int64_t index, int64_t subgraph) const {
   const Quantization& quantization = tensor.quantization;
   return Py_BuildValue("NsNNNNiiiNn", Text(tensor.name), Name(tensor.type), numpy::Vector(tensor.shape),
                        numpy::Vector(tensor.signature), numpy::Vector(quantization.scales),
-                       numpy::Vector(quantization.zero_points), quantization.dimension, quantization.block_size, quantization.block_scales,
-                       DescribeSparsity(tensor.sparsity.get()),
+                       numpy::Vector(quantization.zero_points), quantization.dimension, quantization.block_size,
+                       quantization.block_scales, DescribeSparsity(tensor.sparsity.get()),
                        static_cast<Py_ssize_t>(tensor.constant ? tensor.constant->size() : 0));
 }
 

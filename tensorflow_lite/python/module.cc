@@ -37,7 +37,8 @@ auto Bind() {
 // usual call, and pass keywords, conversions and complaints on to methods written in Python.
 
 Session* SessionOf(PyObject* self) {
-  if (nb::inst_ready(self)) [[likely]] return nb::inst_ptr<Session>(self);
+  if (nb::inst_ready(self)) [[likely]]
+    return nb::inst_ptr<Session>(self);
   PyErr_SetString(PyExc_RuntimeError, "Interpreter.__init__ has not run");
   return nullptr;
 }
@@ -130,7 +131,8 @@ void DefineModel(nb::module_& module) {
 void DefineSession(nb::module_& module) {
   nb::class_<Session>(module, "Session", nb::type_slots(session_slots))
       .def("__init__",
-           [](Session* self, const ModelFile& file, int threads, bool keep_all_tensors, bool rewrite, nb::handle register_ops) {
+           [](Session* self, const ModelFile& file, int threads, bool keep_all_tensors, bool rewrite,
+              nb::handle register_ops) {
              Options options{.threads = threads, .keep_all_tensors = keep_all_tensors, .rewrite = rewrite};
              c::CustomOps custom_ops;
              register_ops(reinterpret_cast<uintptr_t>(static_cast<TailorOpRegistry*>(&custom_ops)));
@@ -149,10 +151,8 @@ void DefineSession(nb::module_& module) {
            [](Session& self, nb::bytes name, int type, nb::list shape, nb::bytes content) {
              return Checked(self.RestoreResource(ViewOf(name), type, ShapeOf(shape), ViewOf(content)));
            })
-      .def("_resize",
-           [](Session& self, int64_t tensor, int64_t subgraph, nb::list shape, bool strict) {
-             return Checked(self.Resize(tensor, subgraph, ShapeOf(shape), strict));
-           })
+      .def("_resize", [](Session& self, int64_t tensor, int64_t subgraph, nb::list shape,
+                         bool strict) { return Checked(self.Resize(tensor, subgraph, ShapeOf(shape), strict)); })
       .def("_write", [](Session& self, int64_t tensor, int64_t subgraph,
                         nb::handle array) { return Checked(self.Write(tensor, subgraph, array.ptr())); })
       .def("_write_bytes",

@@ -6,9 +6,10 @@
 #include "tensorflow_lite/python/numpy_api.h"
 #include "tensorflow_lite/runtime/registry.h"
 
-#define TRY_OR_RAISE(...)                                                           \
-  do {                                                                              \
-    if (const Status status = (__VA_ARGS__); !status.ok()) [[unlikely]] return Raise(status); \
+#define TRY_OR_RAISE(...)                                               \
+  do {                                                                  \
+    if (const Status status = (__VA_ARGS__); !status.ok()) [[unlikely]] \
+      return Raise(status);                                             \
   } while (false)
 
 namespace tailor::python {
@@ -39,7 +40,8 @@ struct StepLog final : StepObserver {
 Status Fill(Value& value, std::string_view content) {
   if (value.type == DataType::kString) TAILOR_TRY(value.Resize(Shape(value.shape), content.size()));
   if (content.size() != value.bytes) {
-    return Error(StatusCode::kInvalidArgument, "Cannot set tensor: it has %zu bytes, not %zu", value.bytes, content.size());
+    return Error(StatusCode::kInvalidArgument, "Cannot set tensor: it has %zu bytes, not %zu", value.bytes,
+                 content.size());
   }
   if (value.bytes) std::memcpy(value.data, content.data(), value.bytes);
   return {};

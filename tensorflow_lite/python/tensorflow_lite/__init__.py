@@ -6,4 +6,4 @@ def __getattr__(name: str) -> str:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from tensorflow_lite._build_info import VERSION
 
-    return str(VERSION)
+    return VERSION

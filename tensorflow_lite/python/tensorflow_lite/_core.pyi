@@ -29,7 +29,9 @@ class Model:
         sparsity, and the bytes of a constant."""
 
 class Session:
-    def __init__(self, model: Model, threads: int, keep_all_tensors: bool, rewrite: bool, register_ops: Callable[[int], None], /) -> None:
+    def __init__(
+        self, model: Model, threads: int, keep_all_tensors: bool, rewrite: bool, register_ops: Callable[[int], None], /
+    ) -> None:
         """Calls `register_ops` with the address of a TailorOpRegistry."""
     def set_tensor(self, tensor_index: SupportsIndex, value: ArrayLike) -> None: ...
     def invoke(self) -> None: ...

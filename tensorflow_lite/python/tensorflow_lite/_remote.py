@@ -20,7 +20,7 @@ def locate(url: str, storage_options: Mapping[str, Any] | None) -> tuple[Any, st
 
 
 def read(url: str, storage_options: Mapping[str, Any] | None) -> bytes:
-    file_system = None
+    file_system: Any = None
     try:
         file_system, path = locate(url, storage_options)
         return bytes(file_system.cat_file(path))

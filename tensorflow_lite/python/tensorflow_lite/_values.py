@@ -17,7 +17,8 @@ def dtype_of(type_name: str) -> np.dtype[Any]:
         import ml_dtypes
     except ImportError:  # the raw bits
         return np.dtype("uint16" if type_name == "bfloat16" else "uint8")
-    return np.dtype(getattr(ml_dtypes, type_name))
+    dtype: np.dtype[Any] = np.dtype(getattr(ml_dtypes, type_name))
+    return dtype
 
 
 def conform(value: ArrayLike, type_name: str, shape: tuple[int, ...], label: str) -> NDArray[Any]:

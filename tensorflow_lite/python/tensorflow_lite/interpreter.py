@@ -72,7 +72,7 @@ class Interpreter(_core.Session):
     """Runs one model: `allocate_tensors`, then `set_tensor`, `invoke` and `get_tensor` as often as needed.
 
     Args:
-        model_path: a .tflite file, or the URL of one on any fsspec file system. It is read once, so later changes to it do nothing.
+        model_path: a .tflite file, or its URL on any fsspec file system. Later changes to the file do nothing.
         model_content: the file's bytes, in place of a path.
         experimental_delegates: results of `load_delegate`.
         num_threads: the most threads that a run uses; one by default.
@@ -155,7 +155,7 @@ class Interpreter(_core.Session):
         self._resize(_index(input_index), 0, shape.tolist(), bool(strict))
 
     def tensor(self, tensor_index: SupportsIndex) -> Callable[[], NDArray[Any]]:
-        """A function that gives a view of a tensor's memory. Drop each view before the next run, resize or allocation."""
+        """A function that gives a view of a tensor. Drop each view before the next run, resize or allocation."""
         is_input = tensor_index in self._subgraphs[0][0]
         return lambda: self._view(_index(tensor_index), is_input)
 
@@ -302,10 +302,10 @@ class SignatureRunner:
     def __init__(self, interpreter: Interpreter | None = None, signature_key: str | None = None) -> None:
         if interpreter is None:
             raise ValueError("None interpreter provided.")
-        signatures = {key: rest for key, *rest in interpreter._model.signatures()}
-        if signature_key not in signatures:
+        signatures = {signature[0]: signature for signature in interpreter._model.signatures()}
+        if signature_key is None or signature_key not in signatures:
             raise ValueError(f'Invalid signature_key provided: "{signature_key}". The model has {sorted(signatures)}')
-        subgraph, inputs, outputs = signatures[signature_key]
+        _, subgraph, inputs, outputs = signatures[signature_key]
         self._interpreter = interpreter
         self._subgraph: int = subgraph
         self._inputs: dict[str, int] = dict(sorted(inputs))
@@ -356,7 +356,9 @@ def _thread_count(num_threads: SupportsIndex | None) -> int:
 
 
 def _load_model(
-    path: str | bytes | os.PathLike[str] | None, content: bytes | bytearray | memoryview | None, storage_options: Mapping[str, Any] | None = None
+    path: str | bytes | os.PathLike[str] | None,
+    content: bytes | bytearray | memoryview | None,
+    storage_options: Mapping[str, Any] | None = None,
 ) -> _core.Model:
     if path and content:
         raise ValueError("Can't both provide `model_path` and `model_content`")

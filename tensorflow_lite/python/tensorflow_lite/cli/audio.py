@@ -40,7 +40,7 @@ def read_wav(path: str, rate: int) -> NDArray[Any]:
 
 def _chunks(content: memoryview) -> dict[bytes, memoryview]:
     chunks: dict[bytes, memoryview] = {}
-    position = 12 if content[:4] == b"RIFF" and content[8:12] == b"WAVE" else len(content)
+    position = 12 if bytes(content[:4]) + content[8:12] == b"RIFFWAVE" else len(content)
     while position + 8 <= len(content):
         name, size = struct.unpack_from("<4sI", content, position)
         chunks.setdefault(name, content[position + 8 : position + 8 + size])

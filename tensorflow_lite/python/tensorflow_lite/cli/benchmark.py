@@ -69,7 +69,8 @@ def main(options: Namespace) -> Exit:
         "",
         f"Latency, {len(times):,} runs: " + ", ".join(f"{name} {time * 1e3:.4g} ms" for name, time in latency.items()),
         f"From the file to the first result: {first_result * 1e3:.4g} ms",
-        f"Memory: an arena of {arena / 1e6:.2f} MB" + ("" if memory is None else f", {memory / 1e6:.2f} MB at the peak"),
+        f"Memory: an arena of {arena / 1e6:.2f} MB"
+        + ("" if memory is None else f", {memory / 1e6:.2f} MB at the peak"),
     ]
     show(options, report, lines)
     return Exit.DONE

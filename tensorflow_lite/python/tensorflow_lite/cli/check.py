@@ -24,7 +24,7 @@ def main(options: Namespace) -> Exit:
         raise ImportError("ai_edge_litert forwards to this package here: pip install --force-reinstall ai-edge-litert")
     content = read_model(options)
 
-    def start(feeds: list[Arrays], **settings: bool) -> list[tuple[Entry, list[Arrays]]]:
+    def start(feeds: list[Arrays], **settings: Any) -> list[tuple[Entry, list[Arrays]]]:
         """Our interpreter and its results, then each of LiteRT's kernel sets that can run the model."""
         ours = Entry(Interpreter(model_content=content, num_threads=options.threads, **settings), options.signature)
         runs = [(ours, [ours(feed) for feed in feeds])]

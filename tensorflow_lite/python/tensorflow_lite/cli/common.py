@@ -103,7 +103,7 @@ def sample(details: Details, rng: "np.random.Generator") -> NDArray[Any]:
         return np.full(shape, b"sample")
     if dtype.kind not in "iu":
         return np.asarray(rng.random(shape) < 0.2 if dtype.kind == "b" else rng.random(shape), dtype)
-    low, high = (np.iinfo(dtype).min, np.iinfo(dtype).max) if dtype.itemsize < 4 else (0, 1)
+    low, high = (np.iinfo(dtype.name).min, np.iinfo(dtype.name).max) if dtype.itemsize < 4 else (0, 1)
     return np.asarray(rng.integers(low, high, shape, dtype, endpoint=True))
 
 

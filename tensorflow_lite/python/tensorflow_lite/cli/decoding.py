@@ -73,7 +73,7 @@ class Decoder:
         table = _pixel_table(details["dtype"], details["quantization"], channels, *self._scaling(details))
         pixels = _read_image(path, width, height, _MODES[channels]).reshape(height, width, channels)
         if table is not None:
-            pixels = table.take(pixels if len(table) == 256 else pixels + np.arange(0, len(table), 256, np.int16))
+            pixels = table.take(pixels if len(table) == 256 else pixels + np.arange(0, len(table), 256, dtype=np.int16))
         return (pixels.transpose(2, 0, 1) if channels_first else pixels).reshape(shape)
 
     def _scaling(self, details: Details) -> tuple[tuple[float, ...], tuple[float, ...]]:
@@ -151,7 +151,7 @@ def _convert(array: NDArray[Any], details: Details) -> NDArray[Any]:
     if scale and dtype.kind in "iu" and array.dtype.kind == "f":
         if np.isnan(array).any():
             raise ValueError("the array holds NaN, which cannot be quantized")
-        array = np.rint(array / scale + zero_point).clip(np.iinfo(dtype).min, np.iinfo(dtype).max)
+        array = np.rint(array / scale + zero_point).clip(np.iinfo(dtype.name).min, np.iinfo(dtype.name).max)
     with np.errstate(invalid="ignore"):
         converted = array.astype(dtype, copy=False)
     if dtype.kind in "iub" and not np.array_equal(converted, array):

@@ -17,15 +17,12 @@ def main(options: Namespace) -> Exit:
         "platform": _build_info.PLATFORM,
         "instruction_sets": _build_info.INSTRUCTION_SETS,
         "devices": [{"kind": "cpu", "instruction_set": chosen, "processors": processors()}],
-        "cuda": getattr(_build_info, "CUDA", None),
-        "tensorrt": getattr(_build_info, "TENSORRT", None),
         "ops": ops,
     }
     lines = [
         f"tflite-tailor {_build_info.VERSION} for {_build_info.PLATFORM}",
         f"Instruction sets: {', '.join(_build_info.INSTRUCTION_SETS)}",
         f"Device: CPU, {processors()} processors, using {chosen}",
-        f"CUDA: {report['cuda'] or 'no'}; TensorRT: {report['tensorrt'] or 'no'}",
         f"{len(ops)} ops:",
         *(f"  {op:32} {', '.join(types)}" for op, types in ops.items()),
     ]

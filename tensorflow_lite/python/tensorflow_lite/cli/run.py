@@ -29,7 +29,7 @@ _BAR_WIDTH = 30
 def main(options: Namespace) -> Exit:
     content = read_model(options)
     threads = options.threads or processors()
-    items = [(path,) for given in options.inputs for path in _files(given)]
+    items: list[Item] = [(path,) for given in options.inputs for path in _files(given)]
     workers = min(threads, len(items))
     interpreter = Interpreter(model_content=content, num_threads=threads // workers)
     entry = Entry(interpreter, options.signature).reshape(options.shape)
@@ -179,7 +179,9 @@ def _saver(options: Namespace, items: int, outputs: int) -> Iterator[Callable[[I
                         return np.save(file, array)
                     archive = stack.enter_context(zipfile.ZipFile(file, "w"))
                 key = name if items == 1 else item[0] if outputs == 1 else f"{item[0]}/{name}"
-                with archive.open(f"{os.fsencode(key).decode(errors='backslashreplace')}.npy", "w", force_zip64=True) as member:
+                with archive.open(
+                    f"{os.fsencode(key).decode(errors='backslashreplace')}.npy", "w", force_zip64=True
+                ) as member:
                     np.save(member, array)
 
         yield save

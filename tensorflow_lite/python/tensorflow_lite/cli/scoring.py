@@ -27,7 +27,9 @@ class Scorer:
         self._entry, self._signature, self._decoder = entry, signature, decoder
         self._local, self._lock = threading.local(), threading.Lock()
         interpreter = entry.interpreter
-        ops = {node[0] for subgraph in range(interpreter.num_subgraphs()) for node in interpreter._model.nodes(subgraph)}
+        ops = {
+            node[0] for subgraph in range(interpreter.num_subgraphs()) for node in interpreter._model.nodes(subgraph)
+        }
         self._has_state = bool(ops & _STATE_OPS or interpreter._plan_facts(entry.subgraph)[2])
         tensors = [*entry.inputs.values(), *entry.outputs.values()]
         self._can_stack = (

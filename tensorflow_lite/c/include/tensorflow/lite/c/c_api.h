@@ -1,5 +1,6 @@
 // TensorFlow Lite's C interface, as tflite-tailor implements it. A function that fails returns null or a status, and
-// tells the error reporter and TailorLastError why. An interpreter serves one thread at a time; models are shared freely.
+// tells the error reporter and TailorLastError why. An interpreter serves one thread at a time; models are shared
+// freely.
 #pragma once
 
 #include <stdarg.h>
@@ -29,9 +30,10 @@ TFL_CAPI_EXPORT void TfLiteInterpreterOptionsDelete(TfLiteInterpreterOptions* op
 TFL_CAPI_EXPORT void TfLiteInterpreterOptionsSetNumThreads(TfLiteInterpreterOptions* options, int32_t threads);
 // Only TfLiteXNNPackDelegateCreate's result will do. Any other delegate makes TfLiteInterpreterCreate fail.
 TFL_CAPI_EXPORT void TfLiteInterpreterOptionsAddDelegate(TfLiteInterpreterOptions* options, TfLiteDelegate* delegate);
-TFL_CAPI_EXPORT void TfLiteInterpreterOptionsSetErrorReporter(
-    TfLiteInterpreterOptions* options, void (*reporter)(void* user_data, const char* format, va_list arguments),
-    void* user_data);
+TFL_CAPI_EXPORT void TfLiteInterpreterOptionsSetErrorReporter(TfLiteInterpreterOptions* options,
+                                                              void (*reporter)(void* user_data, const char* format,
+                                                                               va_list arguments),
+                                                              void* user_data);
 
 // `options` may be null, and may be deleted afterwards.
 TFL_CAPI_EXPORT TfLiteInterpreter* TfLiteInterpreterCreate(const TfLiteModel* model,
