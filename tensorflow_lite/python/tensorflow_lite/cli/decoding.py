@@ -73,7 +73,8 @@ class Decoder:
         table = _pixel_table(details["dtype"], details["quantization"], channels, *self._scaling(details))
         pixels = _read_image(path, width, height, _MODES[channels]).reshape(height, width, channels)
         if table is not None:
-            pixels = table.take(pixels if len(table) == 256 else pixels + np.arange(0, len(table), 256, dtype=np.int16))
+            positions: NDArray[Any] = pixels if len(table) == 256 else pixels + np.arange(0, len(table), 256)
+            pixels = table.take(positions)
         return (pixels.transpose(2, 0, 1) if channels_first else pixels).reshape(shape)
 
     def _scaling(self, details: Details) -> tuple[tuple[float, ...], tuple[float, ...]]:

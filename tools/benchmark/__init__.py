@@ -1,0 +1,1 @@
+"""Times the installed wheel beside LiteRT: `python -m tools.benchmark --help`."""
