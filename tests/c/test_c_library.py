@@ -1,0 +1,94 @@
+import importlib.util
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.support import T, litert, single
+from tests.support import interfaces as models
+from tools.configure.configuration import Session
+from tools.starlark import ROOT
+
+CLIENT = Path(__file__).with_name("client.c")
+
+
+@pytest.fixture(scope="module")
+def library():
+    return next(file for file in Session.of_tests().build("//:c_library") if file.parent.name == "lib")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    files = {name: getattr(models, name)() for name in ["chain", "recurrent", "two_signatures", "countdown"]}
+    files["sum"] = models.custom("Sum", custom_options=b"\3")
+    files["strings"] = single("RESHAPE", [T("string", [1]), [1, 1]])
+    files["shapes"] = models.EXAMPLE.read_bytes()
+    for name, model in files.items():
+        (tmp_path / f"{name}.tflite").write_bytes(bytes(model))
+    np.load(models.SAMPLE).tofile(tmp_path / "sample.bin")
+    return tmp_path
+
+
+def run(source, library, folder, *arguments, flags=(), runtime=None):
+    """Compiles against our headers, links to `runtime` or else our library, and gives the output."""
+    runtime = runtime or library
+    link = [runtime, f"-Wl,-rpath,{runtime.parent}", "-pthread"]
+    include = library.parent.parent / "include"
+    subprocess.run(["cc", "-std=c11", "-Wall", "-Werror", *flags, source, "-I", include, *link], cwd=folder, check=True)
+    result = subprocess.run([folder / "a.out", *arguments], cwd=folder, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 0, result.stderr
+    assert runtime != library or not result.stderr
+    return result.stdout.splitlines()
+
+
+def expected_lines():
+    oracle = models.allocated(litert(models.recurrent()))
+    steps = ["t5 [1 3] " + " ".join(f"{v:.3g}" for v in models.call(oracle, [[1, 2, 3]])[0]) for _ in range(2)]
+    return [
+        *["y [1 3] -4 -6 -8", "y [2 3] -4 -6 -8 -10 -12 -14", "x [2 3] 1 2 3 4 5 6"],
+        "triangle 1.0",
+        *[*steps, steps[0]],
+        *["mix difference [1] 3", "mix product [1] 10", "mix sum [1] 7", "flip y [1] -2"],
+        "t1 [1] 63",
+    ]
+
+
+def test_client(library, folder):
+    # The sanitizer's allocator serves the library too, so it sees the library's leaks.
+    assert run(CLIENT, library, folder, flags=["-DTAILOR", "-fsanitize=leak"]) == expected_lines()
+
+
+@pytest.mark.slow
+def test_the_same_client_runs_on_googles_library(library, folder):
+    """Shows that our headers have its layouts. pymicro-wakeword's wheel holds a build of it."""
+    package = Path(importlib.util.find_spec("pymicro_wakeword").origin).parent
+    (theirs,) = package.rglob("libtensorflowlite_c.so")
+    assert run(CLIENT, library, folder, runtime=theirs) == expected_lines()
+
+
+def test_exports_are_what_the_headers_declare(library):
+    headers = "".join(path.read_text() for path in library.parent.parent.rglob("*.h"))
+    declared = set(re.findall(r"^TFL_CAPI_EXPORT [^(]*?(\w+)\(", headers, re.MULTILINE))
+    assert models.exported(library) == declared
+    assert len([name for name in declared if name.startswith("TfLite")]) == 47
+    assert all(name in CLIENT.read_text() for name in declared)
+
+
+def test_example(library, tmp_path):
+    assert run(ROOT / "examples" / "c" / "time_model.c", library, tmp_path, models.EXAMPLE)[1].endswith(": 1 4")
+
+
+def test_it_works_beside_both_python_runtimes(library):
+    code = """
+        import ctypes, os, runpy, sys
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        ctypes.CDLL(sys.argv[1], ctypes.RTLD_GLOBAL)
+        from ai_edge_litert.interpreter import Interpreter
+        theirs = Interpreter(sys.argv[2])
+        theirs.allocate_tensors()
+        theirs.invoke()
+        runpy.run_path(sys.argv[3])
+    """
+    assert models.python(code, library, models.EXAMPLE, models.EXAMPLE.with_name("run.py")) == "triangle"

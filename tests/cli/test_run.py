@@ -1,0 +1,208 @@
+"""`run`. Most models here give back their input, so the saved output shows what they were fed."""
+
+import io
+import struct
+import sys
+import wave
+import zipfile
+from pathlib import Path
+
+import flatbuffers
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.support import Model, T
+from tests.support.interfaces import EXAMPLE, SAMPLE, accumulator, chain, two_signatures
+
+
+def mirror(dtype, shape, quant=None, described=None):
+    tensor = T(dtype, shape, quant)
+    return Model([tensor], [tensor], metadata=described and {"TFLITE_METADATA": described})
+
+
+def metadata(mean=None, rate=None, labels=None):
+    """TensorFlow Lite's metadata format, by field position."""
+    builder = flatbuffers.Builder()
+
+    def table(references, numbers=None):
+        builder.StartObject(8)
+        for slot, reference in references.items():
+            builder.PrependUOffsetTRelativeSlot(slot, reference, 0)
+        for slot, number in (numbers or {}).items():
+            (builder.PrependUint8Slot if number < 256 else builder.PrependUint32Slot)(slot, number, 0)
+        return builder.EndObject()
+
+    def only(element):
+        builder.StartVector(4, 1, 4)
+        builder.PrependUOffsetTRelative(element)
+        return builder.EndVector()
+
+    source, result = {}, {}
+    if mean:
+        numbers = builder.CreateNumpyVector(np.float32([mean]))
+        source[4] = only(table({1: table({0: numbers, 1: numbers})}, {0: 1}))
+    if rate:
+        source[3] = table({1: table({}, {0: rate})}, {0: 4})
+    if labels:
+        result[6] = only(table({0: builder.CreateString(labels)}, {2: 2}))
+    builder.Finish(table({3: only(table({2: only(table(source)), 3: only(table(result))}))}), b"M001")
+    return bytes(builder.Output())
+
+
+@pytest.fixture
+def fed(cli):
+    def run(model, *arguments):
+        cli("run", model, *arguments, "--output=out.npy")
+        return np.load("out.npy")
+
+    return run
+
+
+@pytest.fixture
+def pixels(rng, cli):
+    Image.fromarray(array := rng.integers(0, 256, (6, 8, 3), np.uint8)).save("image.png")
+    return array
+
+
+def test_quantized_images(fed, pixels):
+    assert np.array_equal(fed(mirror("uint8", [1, 6, 8, 3]), "image.png")[0], pixels)
+    assert np.array_equal(fed(mirror("int8", [1, 3, 6, 8]), "image.png")[0], pixels.transpose(2, 0, 1) - np.int16(128))
+    scaled = fed(mirror("int8", [1, 6, 8, 3], (1 / 64, 3)), "image.png", "--std=255")[0]
+    assert np.array_equal(scaled, np.rint(pixels / 255 * 64) + 3)
+    resized = Image.fromarray(pixels).convert("L").resize((5, 7), Image.Resampling.BILINEAR)
+    assert np.array_equal(fed(mirror("uint8", [1, 7, 5, 1]), "image.png")[0, ..., 0], resized)
+
+
+def test_float_scaling_is_never_guessed(cli, fed, pixels):
+    plain, described = (mirror("float32", [1, 6, 8, 3], described=each) for each in (None, metadata(mean=127.5)))
+    assert "--mean" in cli("run", plain, "image.png", code=2)["error"]
+    np.testing.assert_allclose(fed(described, "image.png")[0], pixels / 127.5 - 1, atol=1e-6)
+    got = fed(described, "image.png", "--mean=1, 2, 3", "--std=2")[0]
+    np.testing.assert_allclose(got, (pixels - np.array([1, 2, 3])) / 2)
+    assert "zero" in cli("run", plain, "image.png", "--std=0", code=2)["error"]
+
+
+def test_photos_are_turned_as_their_exif_says(fed, pixels):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.fromarray(np.rot90(pixels)).save("turned.png", exif=exif)
+    assert np.array_equal(fed(mirror("uint8", [1, 6, 8, 3]), "turned.png")[0], pixels)
+
+
+@pytest.mark.parametrize("mode", ["L", "P", "RGBA", "LA", "I;16", "CMYK"])
+def test_image_modes(fed, pixels, mode):
+    grey = pixels[..., 0]
+    image = Image.fromarray(grey * np.uint16(257)) if mode == "I;16" else Image.fromarray(grey).convert(mode)
+    image.save("IMAGE.TIFF")
+    assert np.array_equal(fed(mirror("uint8", [1, 6, 8, 3]), "IMAGE.TIFF")[0], np.stack([grey] * 3, -1))
+
+
+def test_transparent_pixels_are_white(fed):
+    Image.new("RGBA", (8, 8), (9, 9, 9, 0)).save("clear.png")
+    assert (fed(mirror("uint8", [1, 8, 8, 3]), "clear.png") == 255).all()
+
+
+def tone(rate, seconds=1):
+    return 0.5 * np.sin(2 * np.pi * 100 * np.arange(rate * seconds) / rate)
+
+
+@pytest.mark.parametrize(("rate", "width", "channels"), [(8000, 2, 1), (44100, 3, 2), (4000, 1, 1), (8000, 4, 2)])
+def test_sound_is_mixed_resampled_and_cut_into_windows(cli, fed, rate, width, channels):
+    stored = np.rint(np.repeat(tone(rate, 2), channels) * 2 ** (8 * width - 1) + 128 * (width == 1)).astype("<i4")
+    with wave.open("sound.wav", "wb") as file:
+        file.setparams((channels, width, rate, 0, "NONE", ""))
+        file.writeframes(stored.view(np.uint8).reshape(-1, 4)[:, :width].tobytes())
+    assert "--sample-rate" in cli("run", mirror("float32", [8000]), "sound.wav", code=2)["error"]
+    got = fed(mirror("float32", [8000], described=metadata(rate=8000)), "sound.wav")
+    np.testing.assert_allclose(got, tone(8000, 2).reshape(2, -1), atol=0.01)
+
+
+def test_float_sound(fed):
+    data = tone(8000).astype("<f4").tobytes()
+    body = b"WAVEfmt " + struct.pack("<IHHIIHH4sI", 16, 3, 1, 8000, 32000, 4, 32, b"data", len(data)) + data
+    Path("sound.wav").write_bytes(b"RIFF" + struct.pack("<I", len(body)) + body)
+    got = fed(mirror("int16", [1, 8000]), "sound.wav", "--sample-rate=8000")
+    np.testing.assert_allclose(got[0], tone(8000) * 32768, atol=1)
+
+
+def test_arrays_are_quantized_but_never_wrapped(cli, fed):
+    model = mirror("int8", [1, 3], (0.5, 1))
+    np.save("real.npy", [1.0, -2.0, 999.0])
+    assert fed(model, "real.npy").tolist() == [[3, -3, 127]]
+    np.save("wide.npy", [1, 2, 999])
+    assert "do not fit" in cli("run", model, "wide.npy", code=1)[0]["error"]
+
+
+def test_several_inputs_by_name_or_by_position(cli):
+    np.savez("both.npz", a=[1, 2, 3], b=[10, 20, 30])
+    np.save("a.npy", [1, 2, 3])
+    np.save("b.npy", [10, 20, 30])
+    for files in (["both.npz"], ["b.npy", "a.npy"], ["a.npy", "b.npy", "--signature=mix"]):
+        cli("run", two_signatures(), *files, "--output=out.npz")
+        assert np.load("out.npz")["difference"].tolist() == [9, 18, 27]
+
+
+LABELS = {
+    "plain": "café\nthé vert\n5 euros\n",
+    "mark and CRLF": "\ufeffcafé\r\nthé vert\r\n5 euros\r\n\r\n",
+    "numbered": "0 café\n1  thé vert\n2\t5 euros",
+    "from one": "1. café\n2. thé vert\n3. 5 euros\n",
+    "shuffled": "2:5 euros\n0: café\n\n1:thé vert \n",
+    "decomposed": "cafe\u0301\nthe\u0301 vert\n5 euros",
+}
+
+
+@pytest.mark.parametrize("form", LABELS)
+def test_labels_as_people_save_them(cli, form):
+    Path("labels.txt").write_bytes(LABELS[form].encode())
+    np.save("scores.npy", [0.25, 0.5, 0.125])
+    printed = cli("run", mirror("float32", [1, 3]), "scores.npy", "--labels=labels.txt", text=True)
+    assert printed.splitlines() == ["thé vert  0.5", "café  0.25", "5 euros  0.125"]
+
+
+@pytest.mark.parametrize(("content", "cause"), [(b"a\nb", "2 labels"), ("a\nb\nc".encode("utf-16"), "UTF-8")])
+def test_labels_that_do_not_fit(cli, content, cause):
+    Path("labels.txt").write_bytes(content)
+    assert cause in cli("run", chain(), SAMPLE, "--labels=labels.txt", code=2)["error"]
+
+
+def test_labels_that_the_metadata_names(cli):
+    packed = io.BytesIO(bytes(mirror("float32", [1, 2], described=metadata(labels="names"))))
+    with zipfile.ZipFile(packed, "a") as archive:
+        archive.writestr("other_labels.txt", "a\nb")
+        archive.writestr("names", "no\nyes")
+    np.save("scores.npy", [0, 1])
+    assert cli("run", packed.getvalue(), "scores.npy", "--top=1", text=True) == "yes  1.0\n"
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_folder_keeps_its_order_and_survives_bad_files(cli, tmp_path, threads):
+    (folder := tmp_path / "in" / "deeper").mkdir(parents=True)
+    for i in range(40):
+        np.save(folder / f"{i:02}.npy", np.full(3, i))
+    for name in ("17.npy", "photo.txt", ".hidden.npy"):
+        (folder / name).write_text("rubbish")
+    results = cli("run", chain(), "in", "--output=out.npz", f"--threads={threads}", code=1)
+    assert ["error" in result for result in results] == [i == 17 for i in range(40)]
+    saved = {key: array.tolist() for key, array in np.load("out.npz").items()}
+    assert saved == {f"in/deeper/{i:02}.npy": [[-2 * (i + 1)] * 3] for i in range(40) if i != 17}
+
+
+def test_no_file_sees_the_state_of_another(cli):
+    np.save("one.npy", [1])
+    results = cli("run", accumulator(), "one.npy", "one.npy", "--threads=1")
+    assert [result["outputs"][0]["values"] for result in results] == [[101], [101]]
+
+
+def test_a_failed_run_leaves_the_earlier_output(cli, tmp_path):
+    Path("out.npz").write_text("earlier")
+    Path("broken.png").write_text("rubbish")
+    cli("run", EXAMPLE, "broken.png", "--output=out.npz", code=1)
+    cli("run", EXAMPLE, SAMPLE, "sound.wav", "--threads=2", "--output=out.npz", code=2, text=True)
+    assert Path("out.npz").read_text() == "earlier" and len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_missing_extra_names_its_command(cli, pixels, monkeypatch):
+    monkeypatch.setitem(sys.modules, "PIL.Image", None)
+    assert "pip install pillow" in cli("run", EXAMPLE, "image.png", code=2)["error"]

@@ -1,0 +1,172 @@
+"""Threads, signals, forks and long lives. Whatever could hang or crash runs in a process of its own."""
+
+import contextlib
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from tests.support import T, ours, single
+from tests.support.interfaces import EXAMPLE, allocated, call, chain, countdown, python
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, signals and /proc")
+
+PROLOGUE = """
+        import os, signal, sys, threading, time
+        import numpy as np
+        from tensorflow_lite.interpreter import Interpreter
+        def load(**options):
+            interpreter = Interpreter(sys.argv[1], **options)
+            interpreter.allocate_tensors()
+            return interpreter
+"""
+
+
+def run_with(model, tmp_path, code):
+    (path := tmp_path / "model.tflite").write_bytes(bytes(model))
+    return python(PROLOGUE + code, path)
+
+
+@contextlib.contextmanager
+def running_for_ever():
+    interpreter = allocated(ours(countdown()))
+    interpreter.set_tensor(0, np.array([np.inf], np.float32))
+    with ThreadPoolExecutor(1) as pool:
+        run = pool.submit(interpreter.invoke)
+        with pytest.raises(RuntimeError, match="concurrent use"):
+            while not run.done():
+                interpreter.get_tensor(0)
+                time.sleep(0.001)
+        try:
+            yield interpreter
+        finally:
+            interpreter.cancel()
+        assert isinstance(run.exception(), RuntimeError)
+
+
+def test_a_run_releases_the_gil_refuses_company_and_can_be_cancelled():
+    with running_for_ever() as interpreter:
+        assert call(allocated(ours(countdown())), [3]) == 0
+        for action in (interpreter.invoke, interpreter.clone, lambda: interpreter.resize_tensor_input(0, [2])):
+            with pytest.raises(RuntimeError, match="concurrent use"):
+                action()
+    interpreter.cancel()
+    assert call(interpreter, [3]) == 0
+
+
+def test_a_runner_serves_many_threads():
+    runner = ours(chain()).get_signature_runner()
+    inputs = [np.full((1 + i % 3, 3), i, np.float32) for i in range(500)]
+    with ThreadPoolExecutor(4) as pool:
+        for x, result in zip(inputs, pool.map(lambda x: runner(x=x), inputs), strict=True):
+            np.testing.assert_array_equal(result["y"], -(x + 1) * 2)
+
+
+def test_resizing_races_invoking(tmp_path):
+    code = """
+        interpreter, deadline = load(num_threads=2), time.time() + 0.5
+        def repeat(action):
+            while time.time() < deadline:
+                try:
+                    action()
+                except (RuntimeError, ValueError):
+                    pass
+        def resize():
+            interpreter.resize_tensor_input(0, [np.random.randint(1, 5000), 3])
+            interpreter.allocate_tensors()
+        actions = [resize, interpreter.invoke, interpreter.get_tensor_details, lambda: interpreter.get_tensor(2)]
+        threads = [threading.Thread(target=repeat, args=[action]) for action in actions]
+        [thread.start() for thread in threads], [thread.join() for thread in threads]
+        print(interpreter.get_signature_runner()(x=np.ones((1, 3), np.float32))["y"])
+    """
+    assert run_with(chain(), tmp_path, code) == "[[-4. -4. -4.]]"
+
+
+@linux
+def test_control_c_stops_an_endless_loop(tmp_path):
+    code = """
+        interpreter = load()
+        interpreter.set_tensor(0, np.float32([np.inf]))
+        threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            interpreter.invoke()
+        except KeyboardInterrupt:
+            interpreter.set_tensor(0, np.float32([2]))
+            interpreter.invoke()
+            print(interpreter.get_tensor(1))
+    """
+    assert run_with(countdown(), tmp_path, code) == "[0.]"
+
+
+@pytest.mark.parametrize("start", ["3", "np.inf"])
+def test_exit_while_daemon_threads_run(tmp_path, start):
+    code = f"""
+        def work():
+            interpreter = load()
+            interpreter.set_tensor(0, np.float32([{start}]))
+            while True:
+                interpreter.invoke()
+                load()
+        class Slow:
+            def __del__(self, sleep=time.sleep):
+                sleep(0.25)
+        sys.modules["slow"] = Slow()  # lets the threads meet a Python that is shutting down
+        for _ in range(2):
+            threading.Thread(target=work, daemon=True).start()
+        time.sleep(0.05)
+        print("done")
+    """
+    assert run_with(countdown(), tmp_path, code) == "done"
+
+
+@linux
+def test_a_forked_child_runs_and_deletes_a_threaded_interpreter(tmp_path, rng):
+    code = """
+        import warnings
+        warnings.simplefilter("ignore")
+        interpreter = load(num_threads=2)
+        interpreter.set_tensor(0, np.ones((256, 256), np.float32))
+        def run():
+            interpreter.invoke()
+            return interpreter.get_tensor(2).tobytes()
+        expected = run()
+        if not (child := os.fork()):
+            signal.alarm(20)
+            same = run() == expected
+            del interpreter
+            sys.exit(0 if same else 1)
+        print(os.waitpid(child, 0)[1], run() == expected)
+    """
+    model = single("FULLY_CONNECTED", [T("float32", [256, 256]), rng.random((256, 256), np.float32), None])
+    assert run_with(model, tmp_path, code) == "0 True"
+
+
+@linux
+def test_memory_stays_flat():
+    code = """
+        def resident():
+            return int(open("/proc/self/statm").read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        interpreter, picture = load(), np.zeros((1, 32, 32, 1), np.int8)
+        output = interpreter.get_output_details()[0]["index"]
+        def work(count):
+            for i in range(count):
+                load().get_tensor_details()
+                interpreter.resize_tensor_input(0, [1 + i % 11, 32, 32, 1])
+                interpreter.allocate_tensors()
+                interpreter.resize_tensor_input(0, picture.shape)
+                interpreter.allocate_tensors()
+                interpreter.set_tensor(tensor_index=0, value=picture[:, ::-1])
+                interpreter.tensor(0)()
+                for _ in range(100):
+                    interpreter.set_tensor(0, picture)
+                    interpreter.invoke()
+                    interpreter.get_tensor(output)
+        work(50)
+        before = resident()
+        work(1000)
+        print(resident() - before)
+    """
+    assert int(python(PROLOGUE + code, EXAMPLE)) < 300_000
