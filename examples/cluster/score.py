@@ -12,7 +12,6 @@ from pathlib import Path
 
 import numpy as np
 from distributed import Client, as_completed
-
 from tensorflow_lite.interpreter import Interpreter
 
 FILES_PER_TASK = 16

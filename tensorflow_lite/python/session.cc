@@ -209,7 +209,8 @@ PyObject* Session::SaveResources() {
     const Value& value = resource->value;
     if (!value.data) return Py_NewRef(Py_None);
     return Py_BuildValue("NiNN", Bytes(resource->name.data(), resource->name.size()), static_cast<int>(value.type),
-                         List(std::span(value.shape.begin(), value.shape.end()), PyLong_FromLong), Bytes(value.data, value.bytes));
+                         List(std::span(value.shape.begin(), value.shape.end()), PyLong_FromLong),
+                         Bytes(value.data, value.bytes));
   });
 }
 

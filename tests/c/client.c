@@ -37,7 +37,8 @@ static void Print(const TfLiteTensor* tensor) {
   CHECK(TfLiteTensorName(tensor) == tensor->name && TfLiteTensorType(tensor) == tensor->type);
   CHECK(TfLiteTensorData(tensor) == tensor->data.data && TfLiteTensorByteSize(tensor) == tensor->bytes);
   printf("%s [", tensor->name);
-  for (int axis = 0; axis < TfLiteTensorNumDims(tensor); ++axis) printf(axis ? " %d" : "%d", TfLiteTensorDim(tensor, axis));
+  for (int axis = 0; axis < TfLiteTensorNumDims(tensor); ++axis)
+    printf(axis ? " %d" : "%d", TfLiteTensorDim(tensor, axis));
   printf("]");
   float values[16];
   OK(TfLiteTensorCopyToBuffer(tensor, values, tensor->bytes));
@@ -56,7 +57,8 @@ static void Run(TfLiteInterpreter* interpreter) {
 
 static void Resizing(void) {
   TfLiteInterpreter* interpreter = Load("chain.tflite", NewOptions());
-  CHECK(TfLiteInterpreterGetInputTensorCount(interpreter) == 1 && TfLiteInterpreterGetOutputTensorCount(interpreter) == 1);
+  CHECK(TfLiteInterpreterGetInputTensorCount(interpreter) == 1 &&
+        TfLiteInterpreterGetOutputTensorCount(interpreter) == 1);
   TfLiteTensor* input = TfLiteInterpreterGetInputTensor(interpreter, 0);
   CHECK(!TfLiteTensorData(input) && input->bytes == 12 && input->dims_signature->data[0] == -1);
   CHECK(TfLiteInterpreterInvoke(interpreter) != kTfLiteOk && reported[0]);

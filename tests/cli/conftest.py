@@ -1,7 +1,6 @@
 import json
 
 import pytest
-
 from tensorflow_lite.cli.main import main
 
 

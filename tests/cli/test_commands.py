@@ -5,9 +5,9 @@ import subprocess
 import sys
 
 import pytest
+from tensorflow_lite.interpreter import Interpreter
 
 import tensorflow_lite
-from tensorflow_lite.interpreter import Interpreter
 from tests.support import T, single
 from tests.support.interfaces import EXAMPLE, SAMPLE, accumulator, chain, two_signatures
 

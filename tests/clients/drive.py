@@ -65,7 +65,10 @@ def openwakeword():
 def pyopen_wakeword(**library):
     from pyopen_wakeword import Model, OpenWakeWord, OpenWakeWordFeatures
 
-    features, detector = OpenWakeWordFeatures.from_builtin(**library), OpenWakeWord.from_builtin(Model.HEY_JARVIS, **library)
+    features, detector = (
+        OpenWakeWordFeatures.from_builtin(**library),
+        OpenWakeWord.from_builtin(Model.HEY_JARVIS, **library),
+    )
     chunks = sound(16000, 4).reshape(-1, 1280)
     embeddings = [np.array(each) for chunk in chunks for each in features.process_streaming(chunk.tobytes())]
     scores = [float(score) for each in embeddings for score in detector.process_streaming(each)]

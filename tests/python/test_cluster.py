@@ -4,8 +4,8 @@ import signal
 
 import numpy as np
 import pytest
-
 from tensorflow_lite.interpreter import Interpreter
+
 from tests.support.interfaces import EXAMPLE, allocated, call
 from tools.starlark import ROOT
 

@@ -8,8 +8,8 @@ from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import pytest
-
 from tensorflow_lite.interpreter import Interpreter
+
 from tests.support import T, ours, single
 from tests.support.interfaces import EXAMPLE, SAMPLE, accumulator, allocated, call, chain, python, recurrent
 

@@ -3,9 +3,9 @@ import pickle
 
 import numpy as np
 import pytest
-
 from tensorflow_lite.custom_op import CustomOp
 from tensorflow_lite.interpreter import InterpreterWithCustomOps
+
 from tests.support import T, single
 from tests.support.interfaces import allocated, call, custom
 from tools.configure.configuration import Session
@@ -39,7 +39,9 @@ def test_the_pybind11_example(rng):
 
 
 def test_an_op_in_python_with_options_pickles():
-    interpreter = allocated(load(custom("Repeat", "int16", custom_options=b"\2"), CustomOp("Repeat", repeat, repeated_shape)))
+    interpreter = allocated(
+        load(custom("Repeat", "int16", custom_options=b"\2"), CustomOp("Repeat", repeat, repeated_shape))
+    )
     x = np.arange(6).reshape(2, 3)
     for each in (interpreter, pickle.loads(pickle.dumps(interpreter))):
         assert call(each, x).tolist() == np.repeat(x, 2, axis=1).tolist()

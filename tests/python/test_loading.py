@@ -6,9 +6,9 @@ import sys
 
 import numpy as np
 import pytest
+from tensorflow_lite.interpreter import Interpreter, MissingOpsError
 
 from tensorflow_lite import _core
-from tensorflow_lite.interpreter import Interpreter, MissingOpsError
 from tests.support import Model, T, check, ours, single
 from tests.support.interfaces import EXAMPLE, SAMPLE, allocated, call, exported, python
 

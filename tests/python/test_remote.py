@@ -8,10 +8,10 @@ import threading
 
 import numpy as np
 import pytest
-
 from tensorflow_lite.cli.main import main
 from tensorflow_lite.cli.saving import replacing
 from tensorflow_lite.interpreter import Interpreter
+
 from tests.support.interfaces import EXAMPLE, SAMPLE, allocated, call
 
 

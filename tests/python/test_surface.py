@@ -73,7 +73,22 @@ def test_constructor_and_methods_take_the_same_arguments():
 
 @pytest.mark.parametrize(
     "dtype",
-    "bool int8 uint8 int16 uint16 int32 uint32 int64 uint64 float16 float32 float64 complex64 string".split(),
+    [
+        "bool",
+        "int8",
+        "uint8",
+        "int16",
+        "uint16",
+        "int32",
+        "uint32",
+        "int64",
+        "uint64",
+        "float16",
+        "float32",
+        "float64",
+        "complex64",
+        "string",
+    ],
 )
 @pytest.mark.parametrize("shape", [(), (2, 3), (0, 2)])
 def test_each_type_goes_in_and_comes_out(rng, dtype, shape):

@@ -4,8 +4,8 @@ import gc
 
 import numpy as np
 import pytest
-
 from tensorflow_lite.interpreter import Interpreter, OpResolverType
+
 from tests.support import T, litert, ours, single
 from tests.support.interfaces import EXAMPLE, SAMPLE, accumulator, allocated, call, chain
 

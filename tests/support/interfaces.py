@@ -59,7 +59,9 @@ def countdown():
     """Subtracts 1 until its input is not above 0, so infinity never ends."""
     condition = single("GREATER", [T("float32", [1]), [0.0]], T("bool", [1]))
     body = single("SUB", [T("float32", [1]), [1.0]], T("float32", [1]))
-    return single("WHILE", [T("float32", [1])], T("float32", [1]), cond_subgraph_index=condition, body_subgraph_index=body)
+    return single(
+        "WHILE", [T("float32", [1])], T("float32", [1]), cond_subgraph_index=condition, body_subgraph_index=body
+    )
 
 
 def custom(name="Atan", dtype="float32", **options):

@@ -29,7 +29,9 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 def main(arguments: Sequence[str]) -> None:
     options = _parse(arguments)
-    models = [model for path in options.models for model in (sorted(path.glob("*.tflite")) if path.is_dir() else [path])]
+    models = [
+        model for path in options.models for model in (sorted(path.glob("*.tflite")) if path.is_dir() else [path])
+    ]
     if not models:
         raise UserError("no .tflite files were found")
     runtimes = [OURS, LITERT, *([OPENVINO] if options.openvino else [])]

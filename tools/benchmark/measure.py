@@ -10,9 +10,9 @@ from statistics import median
 from time import perf_counter
 
 import numpy as np
-
 from tensorflow_lite.cli.common import Entry
 from tensorflow_lite.interpreter import Interpreter
+
 from tools.benchmark.runtimes import OPENVINO, Feed, loader
 from tools.starlark import ROOT
 
