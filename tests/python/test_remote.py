@@ -13,6 +13,8 @@ from tensorflow_lite.cli.saving import replacing
 from tensorflow_lite.interpreter import Interpreter
 
 from tests.support.interfaces import EXAMPLE, SAMPLE, allocated, call
+from tools.configure.parsers import parse_models
+from tools.errors import UserError
 
 
 class Handler(http.server.SimpleHTTPRequestHandler):
@@ -63,6 +65,18 @@ def test_the_cache_keeps_whole_files_only(server, tmp_path, kind):
     downloads = server.downloads
     assert works(url, **options)
     assert server.downloads == downloads
+
+
+@pytest.mark.slow
+def test_configure_reads_a_url(server):
+    answer = parse_models(f"{server.url} {EXAMPLE}", {})
+    assert server.url in answer.text and len(answer.value) == 2
+    assert all("CONV_2D:int8" in needs.pairs for needs in answer.value.values())
+    server.limit = 5000
+    with pytest.raises(UserError, match="could not download"):
+        parse_models(server.url, {})
+    assert all(file.read_bytes() == EXAMPLE.read_bytes() for file in answer.value)
+    shutil.rmtree(next(file for file in answer.value if file != EXAMPLE).parent)
 
 
 def test_a_missing_extra_names_its_command(monkeypatch):

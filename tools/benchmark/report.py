@@ -46,7 +46,8 @@ def summary(results: Results) -> str:
             if ratios := _ratios(results, peer, figure):
                 worst = min(ratios, key=ratios.__getitem__)
                 lines.append(
-                    f"- {title} against {peer}, {len(ratios)} models: geometric mean {geometric_mean(ratios.values()):.2f}x, "
+                    f"- {title} against {peer}, {len(ratios)} models: "
+                    f"geometric mean {geometric_mean(ratios.values()):.2f}x, "
                     f"median {median(ratios.values()):.2f}x, least {ratios[worst]:.2f}x ({worst})."
                 )
     return "\n".join(lines)

@@ -9,6 +9,7 @@ import urllib.parse
 from pathlib import Path
 
 from tools.configure import cache
+from tools.configure.download import download, is_url
 from tools.configure.probes import find_program, probe_compiler, probe_python, try_compiling
 from tools.configure.setting import NONE, Answer, Answers, Texts, boolean_variable
 from tools.errors import UserError
@@ -29,11 +30,14 @@ _REFUSED_FLAGS = {
 
 
 def parse_models(text: str, _: Answers) -> Answer:
-    places = [] if text == NONE else _split_paths(text)
-    files = sorted({file for place in places for file in _models_in(place)})
+    words = _shell_words(text) if "://" in text else []
+    urls = sorted(set(filter(is_url, words)))
+    local = shlex.join(word for word in words if word not in urls) or NONE if urls else text
+    places = [] if local == NONE else _split_paths(local)
+    files = sorted({*map(download, urls), *(file for place in places for file in _models_in(place))})
     needs = {file: pairs.needs_of(file) for file in files}
     return Answer(
-        text=shlex.join(map(str, places)) or NONE,
+        text=shlex.join(map(str, [*places, *urls])) or NONE,
         summary="\n".join(map(str, files)),
         value=needs,
         options=["--repo_env=TAILOR_MODEL_FILES=" + json.dumps(list(map(str, files)), ensure_ascii=False)],
