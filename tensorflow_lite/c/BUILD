@@ -53,6 +53,14 @@ tailor_library(
     ],
 )
 
+tailor_library(
+    name = "no_exceptions",
+    srcs = select({
+        "@platforms//os:linux": ["no_exceptions.cc"],
+        "//conditions:default": [],
+    }),
+)
+
 shared_library(
     name = "tensorflowlite_c",
     visibility = ["//:__pkg__"],
@@ -60,5 +68,8 @@ shared_library(
         "Tailor*",
         "TfLite*",
     ],
-    deps = [":c_api"],
+    deps = [
+        ":c_api",
+        ":no_exceptions",
+    ],
 )

@@ -4,6 +4,7 @@ import re
 import shlex
 
 from tensorflow_lite.cli.main import main
+
 from tests.support.interfaces import python
 from tools.starlark import ROOT
 
