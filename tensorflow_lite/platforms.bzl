@@ -48,19 +48,122 @@ INSTRUCTION_SETS = {
 
 ISA_NAMES = {isa.name: None for sets in INSTRUCTION_SETS.values() for isa in sets}.keys()
 
-def _platform(os, cpu, zig_target, wheel_tag, libc = None, zig_cpu = None):
-    zig_flags = ["-target", zig_target] + (["-mcpu=" + zig_cpu] if zig_cpu else [])
-    return struct(os = os, cpu = cpu, libc = libc, zig_flags = zig_flags, wheel_tag = wheel_tag)
+def _platform(os, cpu, zig_target, wheel_tag, libc = None, zig_cpu = None, tested = None, processors = [], runner = None):
+    """A platform.
+
+    Args:
+      os: linux, macos or windows.
+      cpu: a key of INSTRUCTION_SETS.
+      zig_target: with the oldest C library or system that the wheel must load on.
+      wheel_tag: the promise that the wheel makes, which the build holds it to.
+      libc: glibc or musl, on Linux.
+      zig_cpu: the weakest processor, if zig's default for the target is not that.
+      tested: what tools/matrix runs the op tests through: "wheel", "c_library", or None for nothing.
+      processors: those that qemu emulates for those tests.
+      runner: a GitHub Actions runner that is this platform.
+
+    Returns:
+      The row.
+    """
+    return struct(
+        os = os,
+        cpu = cpu,
+        libc = libc,
+        zig_target = zig_target,
+        zig_flags = ["-target", zig_target] + (["-mcpu=" + zig_cpu] if zig_cpu else []),
+        wheel_tag = wheel_tag,
+        tested = tested,
+        processors = processors,
+        runner = runner,
+    )
 
 PLATFORMS = {
-    "linux_x86_64": _platform("linux", "x86_64", "x86_64-linux-gnu.2.17", "manylinux_2_17_x86_64", "glibc"),
-    "linux_aarch64": _platform("linux", "aarch64", "aarch64-linux-gnu.2.17", "manylinux_2_17_aarch64", "glibc"),
-    "linux_armv7l": _platform("linux", "armv7", "arm-linux-gnueabihf.2.17", "manylinux_2_17_armv7l", "glibc", "generic+v7a+vfp3d16+thumb2-neon-d32"),
-    "linux_armv6l": _platform("linux", "armv6", "arm-linux-gnueabihf.2.17", "linux_armv6l", "glibc", "arm1176jzf_s"),
-    "linux_riscv64": _platform("linux", "riscv64", "riscv64-linux-gnu.2.31", "manylinux_2_31_riscv64", "glibc"),
-    "musl_x86_64": _platform("linux", "x86_64", "x86_64-linux-musl", "musllinux_1_2_x86_64", "musl"),
-    "musl_aarch64": _platform("linux", "aarch64", "aarch64-linux-musl", "musllinux_1_2_aarch64", "musl"),
-    "windows_x86_64": _platform("windows", "x86_64", "x86_64-windows-gnu", "win_amd64"),
-    "macos_arm64": _platform("macos", "aarch64", "aarch64-macos.11.0", "macosx_11_0_arm64"),
-    "macos_x86_64": _platform("macos", "x86_64", "x86_64-macos.11.0", "macosx_11_0_x86_64"),
+    "linux_x86_64": _platform(
+        os = "linux",
+        cpu = "x86_64",
+        zig_target = "x86_64-linux-gnu.2.17",
+        wheel_tag = "manylinux_2_17_x86_64",
+        libc = "glibc",
+        tested = "wheel",
+        processors = ["Nehalem", "Haswell"],
+        runner = "ubuntu-24.04",
+    ),
+    "linux_aarch64": _platform(
+        os = "linux",
+        cpu = "aarch64",
+        zig_target = "aarch64-linux-gnu.2.17",
+        wheel_tag = "manylinux_2_17_aarch64",
+        libc = "glibc",
+        tested = "wheel",
+        processors = ["cortex-a53", "cortex-a76", "max"],
+        runner = "ubuntu-24.04-arm",
+    ),
+    "linux_armv7l": _platform(
+        os = "linux",
+        cpu = "armv7",
+        zig_target = "arm-linux-gnueabihf.2.17",
+        wheel_tag = "manylinux_2_17_armv7l",
+        libc = "glibc",
+        zig_cpu = "generic+v7a+vfp3d16+thumb2-neon-d32",
+        tested = "wheel",
+        processors = ["cortex-a7"],
+    ),
+    "linux_armv6l": _platform(
+        os = "linux",
+        cpu = "armv6",
+        zig_target = "arm-linux-gnueabihf.2.17",
+        wheel_tag = "linux_armv6l",
+        libc = "glibc",
+        zig_cpu = "arm1176jzf_s",
+        tested = "c_library",
+        processors = ["arm1176"],
+    ),
+    "linux_riscv64": _platform(
+        os = "linux",
+        cpu = "riscv64",
+        zig_target = "riscv64-linux-gnu.2.31",
+        wheel_tag = "manylinux_2_31_riscv64",
+        libc = "glibc",
+        tested = "wheel",
+        processors = ["rv64"],
+    ),
+    "musl_x86_64": _platform(
+        os = "linux",
+        cpu = "x86_64",
+        zig_target = "x86_64-linux-musl",
+        wheel_tag = "musllinux_1_2_x86_64",
+        libc = "musl",
+        tested = "wheel",
+    ),
+    "musl_aarch64": _platform(
+        os = "linux",
+        cpu = "aarch64",
+        zig_target = "aarch64-linux-musl",
+        wheel_tag = "musllinux_1_2_aarch64",
+        libc = "musl",
+        tested = "c_library",
+        processors = ["max"],
+    ),
+    "windows_x86_64": _platform(
+        os = "windows",
+        cpu = "x86_64",
+        zig_target = "x86_64-windows-gnu",
+        wheel_tag = "win_amd64",
+        tested = "wheel",
+        runner = "windows-2022",
+    ),
+    "macos_arm64": _platform(
+        os = "macos",
+        cpu = "aarch64",
+        zig_target = "aarch64-macos.11.0",
+        wheel_tag = "macosx_11_0_arm64",
+        runner = "macos-15",
+    ),
+    "macos_x86_64": _platform(
+        os = "macos",
+        cpu = "x86_64",
+        zig_target = "x86_64-macos.11.0",
+        wheel_tag = "macosx_11_0_x86_64",
+        runner = "macos-15-intel",
+    ),
 }

@@ -21,6 +21,9 @@ class Platform(Protocol):
     libc: str | None
     zig_flags: list[str]
     wheel_tag: str
+    tested: str | None
+    processors: list[str]
+    runner: str | None
 
 
 _TABLE = load_bzl("tensorflow_lite/platforms.bzl")

@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import hashlib
 import os
 import shutil
 import sys
@@ -22,6 +23,7 @@ class Pin(Protocol):
     version: str
     folder: str
     subdir: str | None
+    alone: bool
 
 
 def pin(dependency: str) -> Pin:
@@ -105,19 +107,30 @@ def pip_install(folder: Path, requirement: str, *options: str) -> None:
     run_quietly(f"install {requirement}", [*pip, *only_unpack, *options, "--target", folder, requirement])
 
 
+def wheel_folder(requirement: str, *options: str) -> Path:
+    """A folder that holds an unpinned package, as `pip_install` chooses it."""
+    digest = hashlib.sha256(repr((requirement, options)).encode()).hexdigest()[:12]
+    folder = cache_root() / "environments" / digest
+    with once(folder) as needed:
+        if needed:
+            report(f"Installing {requirement} from PyPI")
+            pip_install(folder, requirement, *options)
+    return folder
+
+
 def _install_from_pypi(package: Pin, folder: Path) -> None:
     pip_install(folder, f"{package.name}=={package.version}")
 
 
 def _install_from_conda(package: Pin, folder: Path) -> None:
     spec = f"{package.name}={package.version}"
-    foreign = {"CONDA_SUBDIR": package.subdir} if package.subdir else {}
+    options = ["--no-deps"] if package.alone else []
+    # Packages for another platform are only unpacked, but the solver still asks for its C library.
+    variables = {"CONDA_SUBDIR": package.subdir, "CONDA_OVERRIDE_GLIBC": "2.34"} if package.subdir else {}
+    command: list[str | Path]
     if client := next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None):
-        options = ["--yes", "--override-channels", "--channel", "conda-forge", *(["--no-deps"] if foreign else [])]
-        # Packages for another platform are only unpacked, but the solver still asks for its C library.
-        overrides = {"CONDA_OVERRIDE_GLIBC": "2.34"} if foreign else {}
-        run_quietly(f"install {spec}", [client, "create", *options, "--prefix", folder, spec], **foreign, **overrides)
+        command = [client, "create", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"]
     else:
-        script = ROOT / "tools" / "configure" / "rattler_install.py"
-        rattler = install(pin("rattler"))
-        run_quietly(f"install {spec}", [sys.executable, script, spec, folder], PYTHONPATH=str(rattler), **foreign)
+        command = [sys.executable, "-m", "tools.configure.rattler_install"]
+        variables["PYTHONPATH"] = str(install(pin("rattler")))
+    run_quietly(f"install {spec}", [*command, folder, spec, *options], **variables)

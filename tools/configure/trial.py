@@ -40,7 +40,8 @@ def try_models(wheel: Path, answers: Answers) -> None:
     python = answers["python"].value
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(wheel) as archive:
         archive.extractall(folder)
-        search_path = f"{folder}:{_numpy_for(python.version)}"
+        # A private NumPy, so that the user's Python need not have one and gains none.
+        search_path = f"{folder}:{cache.wheel_folder('numpy', '--python-version', python.version)}"
         for model in models:
             try:
                 result = ask([python.path, "-S", "-c", _RUN_MODEL, model], _SECONDS, PYTHONPATH=search_path)
@@ -57,13 +58,3 @@ def _obstacle(answers: Answers) -> str | None:
     if answers["isa"].text != "all" and not set(answers["isa"].value) & set(host_instruction_sets()):
         return f"this processor lacks {answers['isa'].summary}"
     return None
-
-
-def _numpy_for(version: str) -> Path:
-    """A private NumPy, so that the user's Python need not have one and gains none."""
-    folder = cache.cache_root() / "environments" / f"numpy-{version}"
-    with cache.once(folder) as needed:
-        if needed:
-            report("Installing numpy from PyPI, to try the wheel")
-            cache.pip_install(folder, "numpy", "--python-version", version)
-    return folder

@@ -20,7 +20,7 @@ class TestEnvironment:
     folder: Path
 
     @classmethod
-    def prepare(cls, slow: bool) -> "TestEnvironment":
+    def prepare(cls, *extra_groups: str) -> "TestEnvironment":
         """Makes the environment, or brings it up to pyproject.toml's dependency groups."""
         sys.path.insert(0, str(cache.install(cache.pin("tomli"))))
         import tomli
@@ -30,7 +30,7 @@ class TestEnvironment:
         with cache.once(self.folder) as needed:
             if needed:
                 run_quietly("make the test environment", [sys.executable, "-m", "venv", self.folder])
-        for group in ["test", "slow"] if slow else ["test"]:
+        for group in ["test", *extra_groups]:
             requirements = groups[group]
             stamp = self.folder / hashlib.sha256(repr(requirements).encode()).hexdigest()[:12]
             if requirements and not stamp.exists():

@@ -25,7 +25,7 @@ def main(arguments: Sequence[str]) -> None:
     mode.add_argument("--format", action="store_true", help="reformat the sources")
     options, rest = parser.parse_known_args(arguments)
 
-    environment = TestEnvironment.prepare(options.slow)
+    environment = TestEnvironment.prepare(*(["slow"] if options.slow else []))
     if options.lint or options.format:
         (lint if options.lint else reformat)(environment, rest)
         return
