@@ -95,7 +95,7 @@ PLATFORMS = {
         wheel_tag = "manylinux_2_17_aarch64",
         libc = "glibc",
         tested = "wheel",
-        processors = ["cortex-a53", "cortex-a76", "max"],
+        processors = ["cortex-a53", "cortex-a76", "max,pauth=off"],
         runner = "ubuntu-24.04-arm",
     ),
     "linux_armv7l": _platform(

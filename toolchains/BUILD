@@ -34,7 +34,10 @@ filegroup(name = "nothing")
     (
         filegroup(
             name = folder + "_files",
-            srcs = glob([folder + "/*"]) + [compiler],
+            srcs = glob([folder + "/*"]) + [
+                compiler,
+                "//third_party:system_header_versions",
+            ],
             tags = ["manual"],
         ),
         toolchain_config(

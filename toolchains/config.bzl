@@ -27,6 +27,14 @@ _SANITIZERS = {
     "ubsan": ["-fsanitize=undefined", "-fno-sanitize=vptr", "-fno-sanitize-recover=all"],
 }
 
+# Bazel checks this list of included files against the declared headers. It omits system headers, whose paths differ
+# between machines that share a cache; their versions are inputs of every action instead.
+_DEPENDENCY_FILE = feature(
+    name = "dependency_file",
+    enabled = True,
+    flag_sets = [flag_set(actions = _COMPILE, flag_groups = [flag_group(flags = ["-MMD", "-MF", "%{dependency_file}"])])],
+)
+
 def _flags(actions, flags, when = [], unless = []):
     return flag_set(
         actions = actions,
@@ -44,6 +52,8 @@ def _zig_flags(platform):
         _flags(_COMPILE, ["-Werror"], when = ["warnings"]),
         # zig builds its C and C++ libraries with the flags of the link line.
         _flags(_LINK, ["-Os", "-fPIC"]),
+        # Lets the objects of a platform whose C library we cannot get be tested in a program that needs none.
+        _flags(_LINK, ["-target", platform.zig_target.partition(".")[0].replace("gnu", "musl")], when = ["static_musl"]),
         _flags(_LINK, ["-g"], when = ["dbg"]),
         _flags(_LINK, ["-g"], when = ["symbols"]),
     ]
@@ -83,12 +93,11 @@ def _toolchain_config_impl(ctx):
     target = ctx.attr._target[TargetInfo]
     platform = target.platform
     compiler_flags = _zig_flags(platform) if ctx.attr.zig else _local_flags(platform)
-    features = [feature(name = name) for name in ["dbg", "exceptions", "hot", "symbols"]] + [
+    features = [feature(name = name) for name in ["dbg", "exceptions", "hot", "static_musl", "symbols"]] + [
         feature(name = "warnings", enabled = True),
-        # Bazel would prune every header that lies under a builtin include directory, ours too, and miss their changes.
-        feature(name = "no_dotd_file", enabled = True),
         feature(name = "defaults", enabled = True, flag_sets = _common_flags(platform) + compiler_flags),
         feature(name = "opt_flags", enabled = True, flag_sets = [_flags(_COMPILE, ctx.attr._opt_flags[FlagInfo].value)]),
+        _DEPENDENCY_FILE,
         # Replaces Bazel's feature of this name, which passes a flag that zig refuses.
         feature(name = "strip_debug_symbols"),
     ] + [
@@ -106,8 +115,6 @@ def _toolchain_config_impl(ctx):
         target_libc = platform.libc or platform.os,
         target_system_name = target.name,
         features = features,
-        # Only the compiler's own headers are found by absolute path; its version is an input of every action.
-        cxx_builtin_include_directories = ["/"] + (["external/zig"] if ctx.attr.zig else []),
         tool_paths = [
             tool_path(name = name, path = ctx.attr.folder + ("/ar" if name == "ar" else "/c++"))
             for name in ["ar", "cpp", "gcc", "ld", "nm", "objdump", "strip"]

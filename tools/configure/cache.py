@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from tools.configure.programs import report, run_quietly
-from tools.starlark import ROOT, load_bzl
+from tools.starlark import load_bzl
 
 
 class Pin(Protocol):
@@ -103,7 +103,8 @@ def _private_python() -> Path:
 def pip_install(folder: Path, requirement: str, *options: str) -> None:
     """Unpacks one wheel, without its dependencies, into `folder`."""
     pip: list[str | Path] = [_private_python(), "-m", "pip", "--disable-pip-version-check", "install"]
-    only_unpack = ["--no-deps", "--no-compile", "--only-binary", ":all:", "--no-user"]
+    # Older pips hold Requires-Python against their own Python, whatever --python-version says; the tags suffice.
+    only_unpack = ["--ignore-requires-python", "--no-deps", "--no-compile", "--only-binary", ":all:", "--no-user"]
     run_quietly(f"install {requirement}", [*pip, *only_unpack, *options, "--target", folder, requirement])
 
 
