@@ -27,13 +27,24 @@ _SANITIZERS = {
     "ubsan": ["-fsanitize=undefined", "-fno-sanitize=vptr", "-fno-sanitize-recover=all"],
 }
 
-# Bazel checks this list of included files against the declared headers. It omits system headers, whose paths differ
-# between machines that share a cache; their versions are inputs of every action instead.
-_DEPENDENCY_FILE = feature(
-    name = "dependency_file",
-    enabled = True,
-    flag_sets = [flag_set(actions = _COMPILE, flag_groups = [flag_group(flags = ["-MMD", "-MF", "%{dependency_file}"])])],
-)
+def _for_each(variable, flag):
+    return flag_group(flags = [flag, "%{" + variable + "}"], iterate_over = variable, expand_if_available = variable)
+
+# Bazel checks the list of included files against the declared headers, and rebuilds by it. The list omits system
+# headers, whose paths differ between machines that share a cache; their versions are inputs of every action instead.
+# So only those of other repositories may count as system headers.
+_HEADER_FEATURES = [feature(name = "external_include_paths", enabled = True)] + [
+    feature(name = name, enabled = True, flag_sets = [flag_set(actions = _COMPILE, flag_groups = groups)])
+    for name, groups in {
+        "dependency_file": [flag_group(flags = ["-MMD", "-MF", "%{dependency_file}"])],
+        "include_paths": [
+            _for_each("quote_include_paths", "-iquote"),
+            _for_each("include_paths", "-I"),
+            _for_each("system_include_paths", "-I"),
+            _for_each("external_include_paths", "-isystem"),
+        ],
+    }.items()
+]
 
 def _flags(actions, flags, when = [], unless = []):
     return flag_set(
@@ -93,11 +104,10 @@ def _toolchain_config_impl(ctx):
     target = ctx.attr._target[TargetInfo]
     platform = target.platform
     compiler_flags = _zig_flags(platform) if ctx.attr.zig else _local_flags(platform)
-    features = [feature(name = name) for name in ["dbg", "exceptions", "hot", "static_musl", "symbols"]] + [
+    features = _HEADER_FEATURES + [feature(name = name) for name in ["dbg", "exceptions", "hot", "static_musl", "symbols"]] + [
         feature(name = "warnings", enabled = True),
         feature(name = "defaults", enabled = True, flag_sets = _common_flags(platform) + compiler_flags),
         feature(name = "opt_flags", enabled = True, flag_sets = [_flags(_COMPILE, ctx.attr._opt_flags[FlagInfo].value)]),
-        _DEPENDENCY_FILE,
         # Replaces Bazel's feature of this name, which passes a flag that zig refuses.
         feature(name = "strip_debug_symbols"),
     ] + [
