@@ -1,6 +1,8 @@
 """Every op that a build can select. Each group's table is in its own folder."""
 
 load("//tensorflow_lite/ops/image:table.bzl", "IMAGE_OPS")
+load("//tensorflow_lite/ops/math:table.bzl", "MATH_OPS")
 load("//tensorflow_lite/ops/movement:table.bzl", "MOVEMENT_OPS")
+load("//tensorflow_lite/ops/reduce:table.bzl", "REDUCE_OPS")
 
-OPS = IMAGE_OPS + MOVEMENT_OPS
+OPS = IMAGE_OPS + MATH_OPS + MOVEMENT_OPS + REDUCE_OPS

@@ -5,9 +5,7 @@
 #include "tensorflow_lite/core/arithmetic.h"
 
 namespace tailor::ops {
-namespace {
 
-// The whole range for the types that hold quantized activations, else unbounded.
 Clamp RangeOf(DataType type) {
   switch (type) {
     case DataType::kInt8:
@@ -20,8 +18,6 @@ Clamp RangeOf(DataType type) {
       return {};
   }
 }
-
-}  // namespace
 
 Status ExpectType(const Value& value, DataType type, const char* role) {
   TAILOR_REQUIRE(value.type == type, "%s must be %s, not %s", role, Name(type), Name(value.type));

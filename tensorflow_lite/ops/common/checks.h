@@ -12,6 +12,9 @@ Status ExpectRank(const Value& value, int rank, const char* role);
 // One finite, positive scale, and a zero point that the type can hold.
 Status ExpectQuantized(const Value& value, const char* role);
 
+// The whole range for the types that hold quantized activations, else unbounded.
+Clamp RangeOf(DataType type);
+
 // Brings an axis in [-rank, rank) into [0, rank).
 Status ResolveAxis(int64_t axis, int rank, int& resolved);
 

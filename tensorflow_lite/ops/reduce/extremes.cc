@@ -1,0 +1,124 @@
+// The extremes of bytes and booleans, and ARG_MAX and ARG_MIN.
+#include "tensorflow_lite/kernels/reduce/extremes.h"
+
+#include <algorithm>
+
+#include "tensorflow_lite/core/arithmetic.h"
+#include "tensorflow_lite/ops/reduce/reduction.h"
+
+namespace tailor::ops {
+namespace {
+
+constexpr int64_t kBatch = 256;
+
+using ColumnFinder = void (*)(const void* in, Axis axis, int64_t width, int32_t* positions, bool smallest);
+
+template <class T>
+void FindInColumns(const void* source, Axis axis, int64_t width, int32_t* __restrict positions, bool smallest) {
+  const T* in = static_cast<const T*>(source);
+  T best[kBatch];
+  for (int64_t c = 0; c < width; ++c) {
+    best[c] = in[c];
+    positions[c] = 0;
+  }
+  for (int32_t i = 1; i < axis.length; ++i) {
+    in += axis.inner;
+    for (int64_t c = 0; c < width; ++c) {
+      const bool better = smallest ? in[c] < best[c] : in[c] > best[c];
+      best[c] = better ? in[c] : best[c];
+      positions[c] = better ? i : positions[c];
+    }
+  }
+}
+
+class FindStep final : public Step {
+ public:
+  FindStep(Value* input, Value* output, Axis axis, bool smallest, const kernels::ExtremeKernels& kernels)
+      : Step("find extreme", {input}, {output}), axis_(axis), smallest_(smallest) {
+    const auto use = [&](kernels::FindKernel rows, ColumnFinder columns) {
+      in_rows_ = rows;
+      in_columns_ = columns;
+    };
+    use(kernels.find_uint8, FindInColumns<uint8_t>);
+    if (input->type == DataType::kInt8) use(kernels.find_int8, FindInColumns<int8_t>);
+    if (input->type == DataType::kInt32) use(kernels.find_int32, FindInColumns<int32_t>);
+    if (input->type == DataType::kFloat32) use(kernels.find_float, FindInColumns<float>);
+  }
+
+  Status Run(Environment& environment) override {
+    const int64_t results = axis_.outer * axis_.inner;
+    environment.pool.ParallelFor(results, results * (2 + axis_.length / 16), [&](int64_t begin, int64_t end, int) {
+      while (begin < end) begin += FindBatch(begin, Least(kBatch, end - begin));
+    });
+    return {};
+  }
+
+ private:
+  // Writes up to `count` results, and returns how many.
+  int64_t FindBatch(int64_t first, int64_t count) const {
+    const Value &input = *inputs[0], &output = *outputs[0];
+    int32_t narrow[kBatch];
+    int32_t* positions = output.type == DataType::kInt32 ? output.as<int32_t>() + first : narrow;
+    const int64_t column = first % axis_.inner;
+    const std::byte* in = input.data + ((first - column) * axis_.length + column) * SizeOf(input.type);
+    if (axis_.inner == 1) {
+      in_rows_(in, count, axis_.length, positions, smallest_);
+    } else {
+      count = Least(count, axis_.inner - column);
+      in_columns_(in, axis_, count, positions, smallest_);
+    }
+    if (positions == narrow) std::copy_n(narrow, count, output.as<int64_t>() + first);
+    return count;
+  }
+
+  const Axis axis_;
+  const bool smallest_;
+  kernels::FindKernel in_rows_;
+  ColumnFinder in_columns_;
+};
+
+}  // namespace
+
+Status LowerByteExtreme(Lowering& op) {
+  Reduction reduction;
+  TAILOR_TRY(reduction.Read(op));
+  Value *input = op.input(0), *output = op.Output(0, reduction.shape, input->type);
+  TAILOR_REQUIRE(input->scale() == output->scale() && input->zero_point() == output->zero_point(),
+                 "the output must be quantized as the input is");
+  const auto& kernels = kernels::Get<kernels::ExtremeKernels>(op.environment.isa);
+  const bool is_signed = input->type == DataType::kInt8;
+  const kernels::Reduction& kernel = op.node.op == OpCode::REDUCE_MAX || op.node.op == OpCode::REDUCE_ANY
+                                         ? (is_signed ? kernels.largest_int8 : kernels.largest_uint8)
+                                         : (is_signed ? kernels.smallest_int8 : kernels.smallest_uint8);
+  if (op.node.op == OpCode::REDUCE_ALL && reduction.count == 0) {
+    op.Emit("fill", {}, {output}, [=](Environment&) -> Status {
+      std::memset(output->data, true, output->bytes);
+      return {};
+    });
+  } else {
+    reduction.Emit(op, input, {kernel, kernel, input->type}, output);
+  }
+  return {};
+}
+
+Status LowerArgExtreme(Lowering& op) {
+  std::vector<int64_t> axes;
+  int axis;
+  TAILOR_TRY(op.Expect(2, 1));
+  TAILOR_TRY(op.KnownIntegers(1, axes));
+  Value* input = op.input(0);
+  TAILOR_REQUIRE(axes.size() == 1, "it takes one axis, not %zu", axes.size());
+  TAILOR_TRY(ResolveAxis(axes[0], input->rank(), axis));
+  Shape shape;
+  for (int other = 0; other < input->rank(); ++other) {
+    if (other != axis) shape.Append(input->shape[other]);
+  }
+  TAILOR_REQUIRE(input->shape[axis] > 0 || shape.size() == 0, "axis %d is empty", axis);
+  const DataType type = op.declared_output(0).type == DataType::kInt64 ? DataType::kInt64 : DataType::kInt32;
+  op.Emit(std::make_unique<FindStep>(input, op.Output(0, shape, type), Axis::Of(input->shape, axis),
+                                     op.node.op == OpCode::ARG_MIN,
+                                     kernels::Get<kernels::ExtremeKernels>(op.environment.isa)));
+  return {};
+}
+
+}  // namespace tailor::ops

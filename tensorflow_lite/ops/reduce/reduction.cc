@@ -1,0 +1,77 @@
+#include "tensorflow_lite/ops/reduce/reduction.h"
+
+#include "tensorflow_lite/core/arithmetic.h"
+
+namespace tailor::ops {
+namespace {
+
+// A divisor of `length`: the largest up to `most`, or 1 if none is near it.
+int64_t DivisorUpTo(int64_t length, int64_t most) {
+  for (int64_t divisor = most; divisor > 1 && divisor > most - 256; --divisor) {
+    if (length % divisor == 0) return divisor;
+  }
+  return 1;
+}
+
+// Long, narrow columns leave lanes and threads idle. So they are cut into parts, and several rows are seen as one; a
+// second pass combines what that leaves.
+void AddPass(Axis axis, std::vector<Axis>& passes) {
+  constexpr int64_t kWide = 256, kLong = 256;
+  const int64_t parts =
+      axis.outer == 1 && axis.inner < 2 * kWide && axis.length >= 16 * kLong ? DivisorUpTo(axis.length, 8) : 1;
+  const bool narrow = axis.inner > 1 && axis.inner < kWide / 2 && axis.length >= kLong;
+  const int64_t folds =
+      narrow ? DivisorUpTo(axis.length / parts, Least(kWide / axis.inner, axis.length / parts / 16)) : 1;
+  passes.push_back({axis.outer * parts, axis.length / parts / folds, axis.inner * folds});
+  if (parts * folds > 1) passes.push_back({axis.outer, parts * folds, axis.inner});
+}
+
+}  // namespace
+
+Status Reduction::Read(Lowering& op) {
+  std::vector<int64_t> axes;
+  TAILOR_TRY(op.Expect(2, 1));
+  TAILOR_TRY(op.KnownIntegers(1, axes));
+  const Shape& input = op.input(0)->shape;
+  for (int64_t given : axes) {
+    if (input.rank() == 0) break;
+    int axis;
+    TAILOR_TRY(ResolveAxis(given, input.rank(), axis));
+    reduced_[axis] = true;
+  }
+  for (int axis = 0; axis < input.rank(); ++axis) {
+    if (reduced_[axis]) count = SaturatingProduct(count, input[axis]);
+    if (!reduced_[axis] || op.option(ReducerOptions::keep_dims)) shape.Append(reduced_[axis] ? 1 : input[axis]);
+  }
+  return {};
+}
+
+Value* Reduction::Emit(Lowering& op, Value* input, const Method& method, Value* output) const {
+  // One pass for each group of neighbouring axes, the innermost first.
+  std::vector<Axis> passes;
+  const Shape& axes = input->shape;
+  int64_t inner = 1, length = 1;
+  for (int axis = input->size() ? axes.rank() - 1 : -1; axis >= 0; --axis) {
+    if (reduced_[axis]) {
+      length *= axes[axis];
+    } else if (axes[axis] > 1) {
+      if (length > 1) AddPass({axes.Product(0, axis + 1), length, inner}, passes);
+      inner *= axes[axis];
+      length = 1;
+    }
+  }
+  if (length > 1) AddPass({1, length, inner}, passes);
+  if (passes.empty()) passes.push_back({1, input->size() ? 1 : 0, shape.size()});
+
+  if (!output) output = op.program.NewValue(method.result, shape);
+  for (const Axis& pass : passes) {
+    const bool is_last = &pass == &passes.back();
+    Value* result = is_last ? output : op.program.NewValue(method.result, {pass.outer, pass.inner});
+    op.Emit(std::make_unique<ReduceStep>(input, result, pass, &pass == &passes[0] ? method.first : method.later,
+                                         is_last ? method.scale : 1));
+    input = result;
+  }
+  return output;
+}
+
+}  // namespace tailor::ops

@@ -1,0 +1,29 @@
+load("//tensorflow_lite:build_defs.bzl", "tailor_library")
+
+package(default_visibility = [
+    "//tensorflow_lite/ops:__subpackages__",
+    "//tensorflow_lite/optimize:__subpackages__",
+    "//tensorflow_lite/steps:__subpackages__",
+])
+
+tailor_library(
+    name = "rows",
+    srcs = ["rows.cc"],
+    hdrs = ["rows.h"],
+    deps = [
+        "//tensorflow_lite/kernels/reduce:float",
+        "//tensorflow_lite/plan",
+    ],
+)
+
+tailor_library(
+    name = "step",
+    srcs = ["step.cc"],
+    hdrs = ["step.h"],
+    hot = True,
+    deps = [
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/kernels/reduce",
+        "//tensorflow_lite/plan",
+    ],
+)
