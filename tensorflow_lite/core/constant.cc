@@ -48,6 +48,26 @@ std::shared_ptr<Constant> Constant::Slice(std::shared_ptr<Constant> whole, size_
   });
 }
 
+std::shared_ptr<Constant> Constant::Derive(const std::shared_ptr<Constant>& source, std::initializer_list<int64_t> key,
+                                           size_t size, Convert convert) {
+  std::lock_guard lock(source->mutex_);
+  const Form* form = source->FindForm(key);
+  if (!form) {
+    Fill fill = [parent = source.get(), convert = std::move(convert)](std::byte* target) {
+      return parent->Visit([&](const std::byte* bytes) { convert(bytes, target); });
+    };
+    form = &source->forms_.emplace_back(Form{key, nullptr, Lazy(size, std::move(fill))});
+  }
+  return {source, form->derived.get()};  // the source owns it
+}
+
+const Constant::Form* Constant::FindForm(std::initializer_list<int64_t> key) const {
+  for (const Form& form : forms_) {
+    if (std::equal(key.begin(), key.end(), form.key.begin(), form.key.end())) return &form;
+  }
+  return nullptr;
+}
+
 Status Constant::Materialize() {
   if (present_) return {};
   if (!discardable_) {
@@ -88,11 +108,9 @@ Status Constant::Visit(const std::function<void(const std::byte*)>& read) {
 Status Constant::Pack(std::initializer_list<int64_t> key, int64_t size, const Convert& pack, Convert unpack,
                       std::shared_ptr<const Buffer>& packed) {
   std::lock_guard lock(mutex_);
-  for (const Form& form : forms_) {
-    if (std::equal(key.begin(), key.end(), form.key.begin(), form.key.end())) {
-      packed = form.packed;
-      return {};
-    }
+  if (const Form* form = FindForm(key)) {
+    packed = form->packed;
+    return {};
   }
   auto buffer = std::make_shared<Buffer>();
   TAILOR_TRY(buffer->Allocate(size));

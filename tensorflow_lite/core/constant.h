@@ -10,6 +10,9 @@
 
 namespace tailor {
 
+// The first element of a key for Pack or Derive: four letters that name the form.
+consteval int64_t FormTag(const char (&name)[5]) { return name[0] << 24 | name[1] << 16 | name[2] << 8 | name[3]; }
+
 // Shared by every plan and every clone of an interpreter, from any thread. The raw bytes exist only while needed:
 // once packed they are dropped, and rebuilt if someone asks for them again.
 class Constant {
@@ -27,6 +30,10 @@ class Constant {
   // A run of `whole`'s bytes; `whole` itself if that is all of them.
   static std::shared_ptr<Constant> Slice(std::shared_ptr<Constant> whole, size_t offset, size_t size);
 
+  // A Lazy constant made from `source` by `convert`. One key gives one object, so that its packed forms are shared too.
+  static std::shared_ptr<Constant> Derive(const std::shared_ptr<Constant>& source, std::initializer_list<int64_t> key,
+                                          size_t size, Convert convert);
+
   size_t size() const { return size_; }
 
   // The bytes, valid from now on for as long as this object.
@@ -43,8 +50,10 @@ class Constant {
   struct Form {
     std::vector<int64_t> key;
     std::shared_ptr<const Buffer> packed;
+    std::shared_ptr<Constant> derived;
   };
 
+  const Form* FindForm(std::initializer_list<int64_t> key) const;
   Status Materialize();
   void Release();
 

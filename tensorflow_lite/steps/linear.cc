@@ -7,7 +7,8 @@ LinearStep::LinearStep(const char* kind, const Linear& linear)
       weights(linear.weights),
       bias(linear.bias),
       window(linear.window),
-      clamp(linear.clamp) {
+      clamp(linear.clamp),
+      columns_last(linear.columns_last) {
   for (Value* parameter : {weights, bias}) {
     if (parameter && !parameter->constant) inputs.push_back(parameter);
   }

@@ -31,6 +31,18 @@ struct Linear {
   Value* output;
   Window window;
   Clamp clamp;
+
+  // The weights are stored the other way round, with N last.
+  bool columns_last = false;
+  // For a matrix product, whose input and weights are stacks of matrices: the two that make each matrix of the output.
+  struct Pair {
+    int32_t input, weights;
+  };
+  std::vector<Pair> pairs;
+  // For DynamicConvolution: quantize the input around zero, not over its range.
+  bool symmetric_input = false;
+  // For DynamicConvolution: [N, K / block size] float32 scales, in place of the weights' own.
+  Value* block_scales = nullptr;
 };
 
 // inputs[0] is the input and outputs[0] the output; rewrites may replace them, and change the fields below. Weights and
@@ -48,6 +60,7 @@ class LinearStep : public Step {
   Value* bias;
   Window window;  // padding is the input's zero point, or 0.0
   Clamp clamp;
+  bool columns_last;
   std::unique_ptr<Finisher> finisher;  // whoever sets it adds the values that it reads to `inputs`
 
   // Step::kind is one of these. The first two take images; a matrix product's weights are its right side.
