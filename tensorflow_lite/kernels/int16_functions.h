@@ -35,7 +35,7 @@ class SigmoidTable {
   // tanh(x) = 2 logistic(2x) - 1
   TAILOR_INLINE int16_t Tanh(int32_t x) const {
     const int32_t value = Interpolate<8>(x, 0xFFFF << 8) - (1 << 23);
-    return static_cast<int16_t>(((x >= 0 ? value : -value - 1) + (1 << 6)) >> 7);
+    return static_cast<int16_t>(((x >= 0 ? value : -value - 1) + (1 << 7)) >> 8);
   }
 
  private:

@@ -48,9 +48,10 @@ HWY_INLINE Floats Prelu(Floats x, Floats slope) { return hn::IfThenElse(hn::Gt(x
 HWY_INLINE Floats Abs(Floats x) { return hn::Abs(x); }
 HWY_INLINE Floats Sqrt(Floats x) { return hn::Sqrt(x); }
 HWY_INLINE Floats Rsqrt(Floats x) { return hn::Div(Splat(1), hn::Sqrt(x)); }
-HWY_INLINE Floats Floor(Floats x) { return hn::Floor(x); }
-HWY_INLINE Floats Ceil(Floats x) { return hn::Ceil(x); }
-HWY_INLINE Floats Round(Floats x) { return hn::Round(x); }
+// Where Highway emulates these, it loses the sign of a zero.
+HWY_INLINE Floats Floor(Floats x) { return hn::CopySign(hn::Floor(x), x); }
+HWY_INLINE Floats Ceil(Floats x) { return hn::CopySign(hn::Ceil(x), x); }
+HWY_INLINE Floats Round(Floats x) { return hn::CopySign(hn::Round(x), x); }
 HWY_INLINE Condition Equal(Floats x, Floats y) { return hn::Eq(x, y); }
 HWY_INLINE Condition NotEqual(Floats x, Floats y) { return hn::Not(hn::Eq(x, y)); }
 HWY_INLINE Condition Less(Floats x, Floats y) { return hn::Lt(x, y); }

@@ -20,7 +20,7 @@ HWY_INLINE void Find(const void* source, size_t rows, size_t length, int32_t* po
   };
   TAILOR_NO_UNROLL
   for (size_t r = 0; r < rows; ++r, row += length) {
-    auto best = hn::Xor(hn::Set(tag, row[0]), hn::Set(tag, flip));
+    auto best = hn::Set(tag, hwy::NegativeInfOrLowestValue<T>());
     best = larger(best, hn::IfThenElse(in_tail, load(last), best));
     TAILOR_NO_UNROLL
     for (size_t i = 0; i < last; i += kStep) best = larger(best, load(i));

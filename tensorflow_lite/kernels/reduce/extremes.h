@@ -6,7 +6,7 @@
 
 namespace tailor::kernels {
 
-// Writes for each row, of at least one element, the position of its first extreme. A NaN counts only if it is first.
+// Writes for each row, of at least one element, the position of its first extreme. NaNs are passed over.
 using FindKernel = void (*)(const void* in, size_t rows, size_t length, int32_t* positions, bool smallest);
 
 struct ExtremeKernels {

@@ -50,6 +50,12 @@ int16_t Interpolate(int16_t a, const MapParams& params) {
   return (*static_cast<const InterpolatedTable*>(params.table))(a);
 }
 
+// p and q are the scales of the input and the output. LiteRT rounds this one down.
+int16_t SquareRoot(int16_t a, const MapParams& params) {
+  const float steps = std::sqrt(static_cast<float>(std::max(a - params.a.zero_point, 0)) * params.p) / params.q;
+  return kernels::Saturate<int16_t>(static_cast<int32_t>(std::min(steps, 65536.0f)) + params.out.zero_point);
+}
+
 struct Sigmoid {
   explicit Sigmoid(double input_scale) {
     double exact = std::min(input_scale * 4096 * 3, 32767.0);
@@ -71,7 +77,7 @@ int16_t ApplySigmoid(int16_t a, const MapParams& params) {
 
 Status ChooseRescaling(Lowering& op, const Value& output, Operation& operation) {
   const Value &left = *op.input(0), &right = *op.input(op.num_inputs() - 1);
-  const float ratio = left.scale() / output.scale(), product = left.scale() * right.scale() / output.scale();
+  const float ratio = left.scale() / output.scale();
   MapParams& params = operation.params = {.a = EncodingOf(left), .b = EncodingOf(right), .out = EncodingOf(output)};
   TAILOR_TRY(FusedClamp(ActivationOf(op.node), output, params.clamp));
   Multipliers multipliers = {FixedMultiplier(ratio), FixedMultiplier(ratio)};
@@ -85,10 +91,10 @@ Status ChooseRescaling(Lowering& op, const Value& output, Operation& operation) 
     operation.kernel = Rescale<Abs>;
   } else if (op.node.op == OpCode::MUL) {
     operation.kernel = Rescale<Multiply>;
-    multipliers.first = FixedMultiplier(product);
+    multipliers.first = FixedMultiplier(double{left.scale()} * right.scale() / output.scale());
   } else if (op.node.op == OpCode::PRELU) {
     operation.kernel = Rescale<Prelu>;
-    multipliers.second = FixedMultiplier(product);
+    multipliers.second = FixedMultiplier(left.scale() * right.scale() / output.scale());
   } else {
     const double common = 2 * std::max(left.scale(), right.scale());
     operation.kernel = Rescale<Add>;
@@ -108,11 +114,13 @@ Status LowerInt16Rescaling(Lowering& op) {
   const int inputs = code == OpCode::ADD || code == OpCode::SUB || code == OpCode::MUL || code == OpCode::PRELU ? 2 : 1;
   Shape shape;
   Value output;
-  TAILOR_TRY(BroadcastInputs(op, inputs, shape));
+  TAILOR_TRY(BroadcastInputs(op, inputs, shape, code == OpCode::PRELU));
+  if (code == OpCode::PRELU) TAILOR_TRY(ExpectType(*op.input(1), DataType::kInt8, "the slopes"));
   if (may_be_plain && op.declared_output(0).quantization.scales.empty()) return LowerInteger(op);
   TAILOR_TRY(ExpectQuantizedOperands(op, inputs, output));
   Formula formula(shape);
-  const int left = formula.Read(op.input(0)), right = formula.Read(op.input(inputs - 1));
+  const int left = formula.Read(op.input(0)),
+            right = Convert(formula, formula.Read(op.input(inputs - 1)), DataType::kInt16);
   Operation operation = {.type = DataType::kInt16, .cost = kCost};
   TAILOR_TRY(ChooseRescaling(op, output, operation));
   int result = formula.Apply(std::move(operation), left, right);
@@ -136,6 +144,9 @@ Status LowerInt16Function(Lowering& op) {
     operation.kernel =
         op.node.op == OpCode::TANH ? kernels::kPlain<ApplySigmoid<true>> : kernels::kPlain<ApplySigmoid<false>>;
     operation.table = std::make_shared<Sigmoid>(input->scale());
+  } else if (op.node.op == OpCode::SQRT) {
+    operation.kernel = kernels::kPlain<SquareRoot>;
+    operation.params = {.p = input->scale(), .q = output.scale(), .a = EncodingOf(*input), .out = EncodingOf(output)};
   } else {
     operation.kernel = kernels::kPlain<Interpolate>;
     operation.table = std::make_shared<InterpolatedTable>(FunctionOf(op.node), input->scale(), input->zero_point(),

@@ -27,7 +27,10 @@ struct Arithmetic {
   static Bits Abs(T a) { return a < 0 ? Negate(a) : a; }
   static T Maximum(T a, T b) { return std::max(a, b); }
   static T Minimum(T a, T b) { return std::min(a, b); }
-  static T RightShift(T a, T b) { return a >> std::clamp<T>(b, 0, 8 * sizeof(T) - 1); }
+  template <int kBits>
+  static T RightShift(T a, T b) {
+    return a >> std::clamp<T>(b, 0, kBits - 1);
+  }
   static T Divide(T a, T b) { return b == 0 ? 0 : b == -1 ? Negate(a) : a / b; }
   static T FloorDivide(T a, T b) {
     const T quotient = Divide(a, b);
@@ -45,7 +48,7 @@ struct Arithmetic {
     return params.clamp.max > 6 ? a : std::min(a, static_cast<T>(params.clamp.max));
   }
 
-  static MapKernel KernelOf(OpCode op) {
+  static MapKernel KernelOf(OpCode op, int bits) {
     switch (op) {
       case OpCode::ADD:
         return kPlain<Add>;
@@ -70,7 +73,7 @@ struct Arithmetic {
       case OpCode::BITWISE_XOR:
         return kPlain<Xor>;
       case OpCode::RIGHT_SHIFT:
-        return kPlain<RightShift>;
+        return bits == 8 ? kPlain<RightShift<8>> : bits == 16 ? kPlain<RightShift<16>> : kPlain<RightShift<32>>;
       case OpCode::NEG:
         return kPlain<Negate>;
       default:
@@ -78,9 +81,9 @@ struct Arithmetic {
     }
   }
 
-  static int Apply(const Node& node, Formula& formula, int left, int right) {
-    if (IsComparison(node.op)) return Compare(node.op, PlainComparisons<T>::kKernels, formula, left, right);
-    return formula.Apply({.kernel = KernelOf(node.op), .type = formula.TypeOf(left), .cost = 6}, left, right);
+  static int Apply(OpCode op, int bits, Formula& formula, int left, int right) {
+    if (IsComparison(op)) return Compare(op, PlainComparisons<T>::kKernels, formula, left, right);
+    return formula.Apply({.kernel = KernelOf(op, bits), .type = formula.TypeOf(left), .cost = 6}, left, right);
   }
 };
 
@@ -132,7 +135,8 @@ Status LowerInteger(Lowering& op) {
   Formula formula(shape);
   const int left = Convert(formula, formula.Read(op.input(0)), working);
   const int right = unary ? kNoTerm : Convert(formula, formula.Read(second), working);
-  int result = (narrow ? Arithmetic<int32_t>::Apply : Arithmetic<int64_t>::Apply)(op.node, formula, left, right);
+  int result =
+      (narrow ? Arithmetic<int32_t>::Apply : Arithmetic<int64_t>::Apply)(code, BitsOf(type), formula, left, right);
   if (ActivationOf(op.node)) {
     const auto kernel = narrow ? kPlain<Arithmetic<int32_t>::Activate> : kPlain<Arithmetic<int64_t>::Activate>;
     result = formula.Apply({.kernel = kernel, .type = working, .params = {.clamp = clamp}}, result);

@@ -1,5 +1,6 @@
 // Every function of one 8-bit value is a table.
 #include <array>
+#include <cmath>
 
 #include "tensorflow_lite/ops/math/quantized.h"
 #include "tensorflow_lite/ops/math/real_function.h"
@@ -25,6 +26,8 @@ Status LowerByteUnary(Lowering& op) {
       real = real < bounds.min ? bounds.min : real > bounds.max ? bounds.max : real < 0 ? real * slope : real;
     } else {
       real = static_cast<float>(function(real));
+      // LiteRT rounds this one down.
+      if (op.node.op == OpCode::SQRT) real = std::trunc(real / output.scale()) * output.scale();
     }
   }
   ByteTable table;

@@ -24,7 +24,7 @@ void FindInColumns(const void* source, Axis axis, int64_t width, int32_t* __rest
   for (int32_t i = 1; i < axis.length; ++i) {
     in += axis.inner;
     for (int64_t c = 0; c < width; ++c) {
-      const bool better = smallest ? in[c] < best[c] : in[c] > best[c];
+      const bool better = (smallest ? in[c] < best[c] : in[c] > best[c]) | (best[c] != best[c]);
       best[c] = better ? in[c] : best[c];
       positions[c] = better ? i : positions[c];
     }

@@ -44,7 +44,7 @@ int64_t Requantize(int64_t sum, const MapParams& params) {
 }
 
 Operation Requantizing(const Value& input, const Value& output, int64_t count, bool is_mean) {
-  Average average = {count, input.scale() / output.scale()};
+  Average average = {count, double{input.scale()} / output.scale()};
   kernels::FixedMultiplier& multiplier = average.multiplier = kernels::FixedMultiplier(average.ratio);
   if (is_mean && count) {
     const int shift = std::min<int>(

@@ -1,0 +1,139 @@
+"""Elementwise ops on one operand."""
+
+import math
+
+import numpy as np
+import pytest
+
+from tests.support import Quant, T, check, covers, random_quant, random_shape, refused, single
+
+RELUS = ("RELU", "RELU6", "RELU_N1_TO_1", "RELU_0_TO_1")
+ROOTS = ("SQRT", "RSQRT", "LOG")
+SHAPES = ([], [0, 3], [1], [3, 1367])
+
+
+def shapes(rng):
+    return [*SHAPES, random_shape(rng, 4)]
+
+
+def tolerance(dtype):
+    return {"rtol": 2e-3} if dtype == "float16" else {}
+
+
+@covers(*RELUS, "ABS", "NEG", "SIGN", "SQUARE", "FLOOR", "CEIL", "ROUND", without=["int8", "uint8", "int16"])
+def test_exact_functions(rng, op, dtype):
+    for shape in shapes(rng):
+        halves = rng.integers(-16, 16, shape) / rng.choice([1, 2, 3], shape)
+        check(single(op, [T(dtype, shape, feed=halves)]), exact=True)
+
+
+@covers("NEG", types=["int8", "int16"])
+def test_narrow_negation(rng, dtype):
+    check(single("NEG", [T(dtype, random_shape(rng, 2), within=(-127, 127))]))
+
+
+@covers(
+    *ROOTS,
+    "EXP",
+    "SIN",
+    "COS",
+    "LOGISTIC",
+    "TANH",
+    "ELU",
+    "GELU",
+    "HARD_SWISH",
+    "LEAKY_RELU",
+    types=["float32", "float16"],
+)
+def test_float_functions(rng, op, dtype):
+    for shape in shapes(rng):
+        options = {"GELU": {"approximate": len(shape) == 4}, "LEAKY_RELU": {"alpha": 0.3}}.get(op, {})
+        x = T(dtype, shape, within=(0.01, 50) if op in ROOTS else (-6, 6))
+        check(single(op, [x], **options), kernels="BUILTIN_WITHOUT_DEFAULT_DELEGATES", **tolerance(dtype))
+
+
+@pytest.mark.parametrize(
+    ("op", "function", "atol"),
+    [
+        ("EXP", np.exp, 1e-44),
+        ("LOG", np.log, 0),
+        ("LOGISTIC", lambda x: 1 / (1 + np.exp(-x)), 2e-38),
+        ("TANH", np.tanh, 1e-44),
+        ("ELU", lambda x: np.where(x < 0, np.expm1(x), x), 1e-44),
+        ("SIN", np.sin, 1e-9),
+        ("COS", np.cos, 1e-9),
+        ("GELU", lambda x: x * np.vectorize(math.erfc)(-x / math.sqrt(2)) / 2, 5e-7),
+    ],
+)
+def test_accuracy_over_every_magnitude(rng, op, function, atol):
+    magnitudes = [*np.exp2(rng.uniform(-140, 127, 2000)), *rng.uniform(0, 110, 2000), *rng.uniform(0, 2e4, 500), 0, 1]
+    x = np.array([*magnitudes, np.inf, np.nan], np.float32)
+    x = np.concatenate([x, -x])
+
+    def expected(x):
+        with np.errstate(all="ignore"):
+            return function(x.astype(np.float64)).astype(np.float32)
+
+    check(single(op, [T("float32", x.shape, feed=x)]), expected=expected, rtol=1e-6, atol=atol)
+
+
+def output_quant(rng, op, dtype):
+    low, high = np.iinfo(dtype).min, np.iinfo(dtype).max
+    if op in ("LOGISTIC", "TANH") and dtype == "int16":
+        return Quant(1 / 32768)
+    if op == "LOGISTIC":
+        return Quant(1 / 256, low)
+    if op == "TANH":
+        return Quant(1 / 128, (low + high + 1) // 2)
+    return random_quant(rng, dtype, span=9)
+
+
+@covers(
+    *RELUS,
+    *ROOTS,
+    *("ABS", "EXP", "LOGISTIC", "TANH", "ELU", "GELU", "HARD_SWISH", "LEAKY_RELU"),
+    types=["int8", "uint8", "int16"],
+)
+def test_quantized_functions(rng, op, dtype):
+    for shape in ([2], [3, 1367], [1367]):
+        quant = random_quant(rng, dtype, span=14)
+        within = (quant.zero_point + 1, np.iinfo(dtype).max) if op in ROOTS else None
+        options = {"GELU": {"approximate": len(shape) == 2}, "LEAKY_RELU": {"alpha": 0.3}}.get(op, {})
+        y = T(dtype, quant=output_quant(rng, op, dtype))
+        check(single(op, [T(dtype, shape, quant, within=within)], y, **options))
+
+
+def test_unquantized_int16_abs(rng):
+    check(single("ABS", [T("int16", [70], within=(-32767, 32767))]))
+
+
+@covers("REAL", "IMAG", "COMPLEX_ABS")
+def test_complex_parts(rng, op, dtype):
+    for shape in shapes(rng):
+        check(single(op, [T(dtype, shape)], T("float32" if dtype == "complex64" else "float64")), rtol=1e-6)
+
+
+@covers("LOGICAL_NOT")
+def test_not(rng, dtype):
+    for shape in shapes(rng):
+        check(single("LOGICAL_NOT", [T(dtype, shape)]))
+
+
+@covers("FAKE_QUANT")
+def test_fake_quant(rng, dtype):
+    for low, high, bits in [(-1.0, 1.3, 8), (0.2, 1.0, 4), (-1.9, -0.1, 16)]:
+        check(single("FAKE_QUANT", [T(dtype, [3, 67])], min=low, max=high, num_bits=bits))
+
+
+@covers("BUCKETIZE")
+def test_bucketize(rng, dtype):
+    x = T(dtype, [3, 67], within=(-4, 4))
+    check(single("BUCKETIZE", [x], T("int32"), boundaries=[-3.0, -0.5, 0.0, 0.0, 2.0]))
+    refused(single("BUCKETIZE", [x], T("int32"), boundaries=[1.0, 0.0]), "sorted")
+
+
+def test_bad_quantization_is_refused():
+    refused(single("RELU", [T("int8", [4])]), "quantized with one scale")
+    refused(single("TANH", [T("int8", [4], (0.1, 0))], T("int8", quant=(0.0, 0))), "scale 0")
+    refused(single("TANH", [T("int8", [4], (0.1, 0))], T("uint8", quant=(0.1, 0))), "must be int8")
+    refused(single("LOGISTIC", [T("int16", [4], (0.1, 0))]), "1/32768")
