@@ -63,7 +63,7 @@ tailor_library(
 
 shared_library(
     name = "tensorflowlite_c",
-    visibility = ["//:__pkg__"],
+    visibility = ["//visibility:public"],
     exports = [
         "Tailor*",
         "TfLite*",

@@ -141,12 +141,16 @@ def compare(got, expected, tolerance, label):
     )
 
 
-def verify(case, sets):
+def through_wheel(case, isa, threads):
+    return run(ours(case.model, isa, num_threads=threads), case.feeds)
+
+
+def verify(case, sets, answer=through_wheel):
     """Raises AssertionError unless every instruction set and thread count gives the expected outputs. Returns ours."""
     first = None
     for isa in sets:
         for threads in THREADS:
-            history = run(ours(case.model, isa, num_threads=threads), case.feeds)
+            history = answer(case, isa, threads)
             first = first or history
             for call, outputs in enumerate(history):
                 rows = zip(outputs, case.expected[call], first[call], case.tolerances, strict=True)
@@ -158,22 +162,25 @@ def verify(case, sets):
     return first
 
 
+def replay(paths, sets, answer=through_wheel):
+    failures = 0
+    for path in paths:
+        try:
+            verify(Case.load(path), sets, answer)
+        except (AssertionError, ValueError, RuntimeError) as error:
+            failures += 1
+            print(f"{path.stem}: {error}", flush=True)
+    print(f"{len(paths) - failures} of {len(paths)} cases pass on {', '.join(sets)}")
+    return int(failures > 0)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     paths = sorted(parser.parse_args().folder.glob("*.npz"))
     if not paths:
         parser.error("the folder has no recorded cases")
-    sets = usable_sets(Case.load(paths[0]).model)
-    failures = 0
-    for path in paths:
-        try:
-            verify(Case.load(path), sets)
-        except (AssertionError, ValueError, RuntimeError) as error:
-            failures += 1
-            print(f"{path.stem}: {error}", flush=True)
-    print(f"{len(paths) - failures} of {len(paths)} cases pass on {', '.join(sets)}")
-    return int(failures > 0)
+    return replay(paths, usable_sets(Case.load(paths[0]).model))
 
 
 if __name__ == "__main__":

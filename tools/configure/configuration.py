@@ -50,12 +50,17 @@ class Configuration:
         ]
         return cls(answers, bazel, rc_file.render(bazel, options, to_remember))
 
+    @classmethod
+    def apart(cls, flags: Texts) -> "Configuration":
+        """For our own tools: it takes nothing from variables or from the checkout, except the choice of Bazel."""
+        return cls.make(flags, earlier=rc_file.EarlierRun(bazel=rc_file.read().bazel))
+
     def install_tools(self) -> None:
         chosen = [package for answer in self.answers.values() for package in answer.packages]
         cache.install_all([*([cache.pin("bazel")] if self.bazel.prefix else []), *chosen, *map(cache.pin, _LIBRARIES)])
 
     @contextlib.contextmanager
-    def session(self, output_base: Path | None = None) -> Iterator["Session"]:
+    def session(self, output_base: Path | None = None, keep_server: bool = False) -> Iterator["Session"]:
         """Runs Bazel under this configuration. With an `output_base`, the checkout's outputs are left alone too."""
         self.install_tools()
         with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".bazelrc") as rc:
@@ -68,7 +73,7 @@ class Configuration:
             try:
                 yield session
             finally:
-                if output_base:
+                if output_base and not keep_server:
                     session.run("shutdown")
 
 

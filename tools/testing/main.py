@@ -32,7 +32,7 @@ def main(arguments: Sequence[str]) -> None:
     if not options.only:
         lint(environment, [])
 
-    configuration = Configuration.make({}, earlier=rc_file.EarlierRun(bazel=rc_file.read().bazel))
+    configuration = Configuration.apart({})
     # A checkout that is configured just so shares its Bazel server and outputs with the tests.
     output_base = lasting_output_base("test") if rc_file.differs_from_saved(configuration.rc_text) else None
     with configuration.session(output_base) as bazel:
