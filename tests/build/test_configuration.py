@@ -109,8 +109,8 @@ def test_an_edited_header_is_recompiled_and_an_undeclared_one_refused(checkout):
     folder.mkdir()
     (folder / "BUILD").write_text('cc_library(name = "sample", srcs = ["a.cc"], hdrs = ["a.h"], includes = ["."])')
     (folder / "a.cc").write_text("#include <a.h>\n")
-    (folder / "b.h").touch()
-    for header, complaint in [("", "successfully"), ("#error edited", "edited"), ('#include "b.h"', "undeclared")]:
+    stray = '#include "tensorflow_lite/runtime/registry.h"'
+    for header, complaint in [("", "successfully"), ("#error edited", "edited"), (stray, "undeclared")]:
         (folder / "a.h").write_text(header + "\n")
         assert complaint in checkout.bazel("build", "//sample", check=False).stderr
     shutil.rmtree(folder)

@@ -16,8 +16,8 @@ from tools.testing.environment import TestEnvironment
 def main(arguments: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="tools/matrix",
-        description="Builds each platform's wheels and C library into dist/, audits them, and runs the op tests on them "
-        "under qemu or wine. The checkout's own configuration is neither used nor changed.",
+        description="Builds each platform's wheels and C library into dist/, audits them, and runs the op tests "
+        "on them under qemu or wine. The checkout's own configuration is neither used nor changed.",
     )
     parser.add_argument("platforms", nargs="*", metavar="PLATFORM", help=f"default: all of {', '.join(PLATFORMS)}")
     parser.add_argument("--models", nargs="+", type=Path, help="build for these models alone, and test their ops")
@@ -43,7 +43,7 @@ def main(arguments: Sequence[str]) -> None:
 
     environment = TestEnvironment.prepare("matrix")
     if Path(sys.prefix) != environment.folder:
-        os.execv(environment.python, [environment.python, ROOT / "tools" / "matrix", *arguments])
+        os.execv(environment.python, [str(environment.python), f"{ROOT}/tools/matrix", *arguments])
     from tools.cross.matrix import Matrix
 
     Matrix(options, environment).run()

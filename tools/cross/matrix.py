@@ -84,9 +84,14 @@ class Matrix:
         row = Row(name)
         platform = PLATFORMS[name]
         with row.noting_failure("build"):
-            wheels = {version: self._build_wheel(ROOT / "dist", platform=name, python_version=version) for version in _PYTHON_VERSIONS}
+            wheels = {
+                version: self._build_wheel(ROOT / "dist", platform=name, python_version=version)
+                for version in _PYTHON_VERSIONS
+            }
             library = self._build_c_library(name)
-            example = self._build_wheel(self._scratch / name, platform=name, python_version=_PYTHON_VERSIONS[-1], models=str(_EXAMPLE))
+            example = self._build_wheel(
+                self._scratch / name, platform=name, python_version=_PYTHON_VERSIONS[-1], models=str(_EXAMPLE)
+            )
             row.built = f"{_kilobytes(wheels[_PYTHON_VERSIONS[-1]])}, example {_kilobytes(example)}"
         if row.failed:
             return row
@@ -154,7 +159,9 @@ class Matrix:
         sets = ",".join(isa.name for isa in INSTRUCTION_SETS[platform.cpu])
         for processor in platform.processors:
             qemu = machines.qemu(platform, processor, machines.musl_root(platform) if platform.libc == "musl" else None)
-            result = _last_line([sys.executable, cases.SUPPORT / "replay_c.py", self._all_cases, sets, *qemu, runner], ROOT)
+            result = _last_line(
+                [sys.executable, cases.SUPPORT / "replay_c.py", self._all_cases, sets, *qemu, runner], ROOT
+            )
             row.runs.append(f"C API, qemu {processor}: {result}")
 
 

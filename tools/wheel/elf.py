@@ -42,9 +42,10 @@ class Elf:
         self._is_64_bit = data[4] == 2
         self._word = word = "Q" if self._is_64_bit else "I"
         table, entry_size, count = struct.unpack_from(f"<{word}10xHH", data, 40 if self._is_64_bit else 32)
-        layout = f"<II{word * 4}II{word * 2}"
+        skip = f"{struct.calcsize(word)}x"
+        layout = f"<4xI{word}{skip}{word}{word}II{skip}{word}"
         headers = (struct.unpack_from(layout, data, table + index * entry_size) for index in range(count))
-        self.sections = [Section(*row[1:3], *row[4:8], row[9]) for row in headers]
+        self.sections = [Section(*header) for header in headers]
 
     @cached_property
     def symbols(self) -> list[Symbol]:
