@@ -3,6 +3,15 @@ load("//tensorflow_lite:build_defs.bzl", "tailor_library")
 package(default_visibility = ["//tensorflow_lite:__subpackages__"])
 
 tailor_library(
+    name = "flex_options",
+    srcs = ["flex_options.cc"],
+    hdrs = ["flex_options.h"],
+    implementation_deps = ["@flatbuffers"],
+    local_defines = ["FLATBUFFERS_LOCALE_INDEPENDENT=0"],  # which would need the compiled library
+    deps = ["//tensorflow_lite/core:status"],
+)
+
+tailor_library(
     name = "table",
     srcs = ["table.cc"],
     hdrs = [

@@ -3,6 +3,15 @@
 load("//tensorflow_lite/ops/image:table.bzl", "IMAGE_OPS")
 load("//tensorflow_lite/ops/math:table.bzl", "MATH_OPS")
 load("//tensorflow_lite/ops/movement:table.bzl", "MOVEMENT_OPS")
+load("//tensorflow_lite/ops/ranking:table.bzl", "RANKING_OPS")
 load("//tensorflow_lite/ops/reduce:table.bzl", "REDUCE_OPS")
+load("//tensorflow_lite/ops/signal:table.bzl", "SIGNAL_OPS")
 
-OPS = IMAGE_OPS + MATH_OPS + MOVEMENT_OPS + REDUCE_OPS
+OPS = (
+    IMAGE_OPS +
+    MATH_OPS +
+    MOVEMENT_OPS +
+    RANKING_OPS +
+    REDUCE_OPS +
+    SIGNAL_OPS
+)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace tailor::kernels {
+
+inline int64_t TopKScratchBytes(int64_t count) { return 24 * count + 64; }
+
+// Returns the positions of the `k` greatest of `count` values, greatest first and equal ones in order. They lie in the
+// scratch. T is float, uint8_t, or a signed integer.
+template <class T>
+const int32_t* TopK(const T* values, int count, int k, std::byte* scratch);
+
+}  // namespace tailor::kernels
