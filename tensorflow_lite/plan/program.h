@@ -17,6 +17,7 @@ class Program {
   // In running order. A rewrite removes a step by resetting its pointer; the gaps are closed after each rewrite.
   std::vector<std::unique_ptr<Step>> steps;
   std::vector<std::unique_ptr<Value>> values;
+  bool is_whole = false;  // no other program runs a part of its subgraph
 
   // These never return null. A shape that breaks a limit gives an empty value, and is reported by TakeError.
   Value* NewValue(DataType type, const Shape& shape, const Quantization* quantization = nullptr);

@@ -27,8 +27,9 @@ struct Value {
   std::shared_ptr<Constant> constant;
   Buffer storage;
 
-  bool in_arena = false;  // its program decides where it lives, and may reuse the memory
-  bool kept = false;      // it is read after its program ends, so it must be computed and left intact
+  bool in_arena = false;    // its program decides where it lives, and may reuse the memory
+  bool kept = false;        // it is read after its program ends, so it must be computed and left intact
+  bool disposable = false;  // an input of a subgraph that its caller no longer needs
   int tensor = kNoTensor;
   int id = -1;  // position in its program's list of values
 

@@ -11,6 +11,16 @@ tailor_library(
     hdrs = ["registry.h"],
 )
 
+tailor_library(
+    name = "substitute",
+    hdrs = ["substitute.h"],
+    visibility = ["//visibility:private"],
+    deps = [
+        ":registry",
+        "//tensorflow_lite/core:graph",
+    ],
+)
+
 selected_ops(name = "selected_ops")
 
 tailor_library(
@@ -50,6 +60,7 @@ tailor_library(
     deps = [
         ":arena",
         ":resolve",
+        ":substitute",
         "//tensorflow_lite/plan",
     ],
 )
@@ -73,7 +84,10 @@ tailor_library(
         "//tensorflow_lite/ops:__subpackages__",
         "//tensorflow_lite/python:__subpackages__",
     ],
-    deps = ["//tensorflow_lite/plan"],
+    deps = [
+        ":substitute",
+        "//tensorflow_lite/plan",
+    ],
 )
 
 tailor_library(

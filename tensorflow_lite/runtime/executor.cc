@@ -10,6 +10,7 @@ namespace {
 
 constexpr int kMaxCallDepth = 64;
 constexpr int kMaxExecutors = 100'000;
+constexpr size_t kMaxInlinedValues = 1'000'000;
 
 // Bounds on the plans that are remembered for other input shapes.
 constexpr size_t kSparePlans = 7;
@@ -85,6 +86,8 @@ Status Executor::ForCall(Environment& environment, int subgraph_index, int input
   TAILOR_REQUIRE(environment.executors < kMaxExecutors, "control flow has more than the limit of %d calls",
                  kMaxExecutors);
   executor = std::make_unique<Executor>(environment, subgraph_index);
+  TAILOR_REQUIRE(executor->source_tensors_.size() == callee.inputs.size() + executor->variables().size(),
+                 "the inputs of subgraph %d must differ from each other and from its variables", subgraph_index);
   executor->depth_ = environment.call_depth + 1;
   return {};
 }
@@ -126,6 +129,31 @@ Status Executor::Feed(int position, const Value& value) {
   return {};
 }
 
+void Executor::Specialize(int position, const Value& value) {
+  sources_[subgraph_.inputs[position]]->constant = value.constant;
+}
+
+void Executor::AllowOverwriting(int position) {
+  const int tensor = subgraph_.inputs[position];
+  sources_[tensor]->disposable = !kept_[tensor];
+}
+
+bool Executor::Inline(Lowering& caller, const std::vector<Value*>& arguments) {
+  // Inlining calls within calls could take exponential time.
+  for (const Node& node : subgraph_.nodes) {
+    if (node.op == OpCode::IF || node.op == OpCode::WHILE || node.op == OpCode::STABLEHLO_COMPOSITE) return false;
+  }
+  if (source_tensors_.size() > arguments.size() || caller.program.values.size() > kMaxInlinedValues) return false;
+  std::vector<Value*> values(sources_.size());
+  for (size_t position = 0; position < arguments.size(); ++position) {
+    const int tensor = subgraph_.inputs[position];
+    if (arguments[position]->type != sources_[tensor]->type) return false;
+    values[tensor] = caller.program.NewView(arguments[position], arguments[position]->shape);
+    values[tensor]->quantization = sources_[tensor]->quantization;
+  }
+  return Planner(environment_, subgraph_index_, values, kept_).Inline(caller);
+}
+
 Status Executor::AllocateSources() {
   for (int index : source_tensors_) {
     Value& source = *sources_[index];
@@ -151,7 +179,7 @@ Status Executor::SelectPlan() {
     plans_.resize(spare);
     std::vector<Value*> values(sources_.size());
     for (int tensor : source_tensors_) values[tensor] = sources_[tensor].get();
-    auto plan = std::make_unique<Plan>(environment_, subgraph_index_, std::move(values), kept_);
+    auto plan = std::make_unique<Plan>(environment_, subgraph_index_, std::move(values), kept_, substitutes_);
     plan->source_shapes = std::move(shapes);
     const CallScope scope(environment_, depth_);
     TAILOR_TRY(plan->Start());

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "tensorflow_lite/plan/step.h"
+#include "tensorflow_lite/runtime/substitute.h"
 
 namespace tailor {
 
@@ -53,6 +54,15 @@ class Executor {
   // For control flow, by position. Feed resizes an input and lends it `value`'s memory, which must stay unchanged
   // while the outputs are in use; Allocate follows it.
   Status Feed(int position, const Value& value);
+  // Before the first Allocate, for an input that every call feeds `value`: if that is a constant, plans treat it as
+  // one.
+  void Specialize(int position, const Value& value);
+  // Before the first Allocate: a run may overwrite the memory that this input is lent.
+  void AllowOverwriting(int position);
+  // Before the first Allocate.
+  void UseSubstitutes(std::vector<Substitute> substitutes) { substitutes_ = std::move(substitutes); }
+  // In place of calls: lowers the subgraph into the caller's own program, if it has no state, calls or dynamic shapes.
+  bool Inline(Lowering& caller, const std::vector<Value*>& arguments);
   // Null if the plan has not reached it yet. Its shape is final before Invoke only if `has_static_shapes()`.
   const Value* output(int position) const;
   bool has_static_shapes() const;
@@ -77,6 +87,7 @@ class Executor {
   std::vector<int> source_tensors_;              // inputs and variables
   std::vector<std::unique_ptr<Value>> sources_;  // by tensor: those, and constants that were read
   std::vector<bool> kept_;
+  std::vector<Substitute> substitutes_;
   std::vector<int> lost_;                       // kept from the next run on
   std::vector<std::unique_ptr<Plan>> plans_;    // the current one first
   std::vector<std::unique_ptr<Plan>> retired_;  // replaced during a Read, while callers may hold their memory

@@ -28,8 +28,11 @@ Status RunObserved(Step& step, Environment& environment, StepObserver& observer)
 
 }  // namespace
 
-Plan::Plan(Environment& environment, int subgraph_index, std::vector<Value*> values, const std::vector<bool>& kept)
-    : environment_(environment), values_(std::move(values)), planner_(environment, subgraph_index, values_, kept) {}
+Plan::Plan(Environment& environment, int subgraph_index, std::vector<Value*> values, const std::vector<bool>& kept,
+           std::span<const Substitute> substitutes)
+    : environment_(environment),
+      values_(std::move(values)),
+      planner_(environment, subgraph_index, values_, kept, substitutes) {}
 
 Status Plan::Start() {
   TAILOR_TRY(Extend(0));

@@ -10,7 +10,8 @@ namespace tailor {
 class Plan {
  public:
   // `values` holds the inputs and variables, by tensor.
-  Plan(Environment& environment, int subgraph_index, std::vector<Value*> values, const std::vector<bool>& kept);
+  Plan(Environment& environment, int subgraph_index, std::vector<Value*> values, const std::vector<bool>& kept,
+       std::span<const Substitute> substitutes);
 
   // Plans as far as is possible without running.
   Status Start();

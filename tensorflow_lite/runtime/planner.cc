@@ -90,15 +90,17 @@ Status Fold(Program& program, size_t first_step, size_t first_value) {
 }  // namespace
 
 Planner::Planner(Environment& environment, int subgraph_index, std::vector<Value*>& values,
-                 const std::vector<bool>& kept)
+                 const std::vector<bool>& kept, std::span<const Substitute> substitutes)
     : environment_(environment),
       subgraph_index_(subgraph_index),
       subgraph_(environment.model->graph().subgraphs[subgraph_index]),
       values_(values),
+      substitutes_(subgraph_.nodes.size()),
       last_reader_(values.size(), -1),
       invariant_(values.size()) {
+  for (const Substitute& substitute : substitutes) substitutes_[substitute.node - subgraph_.nodes.data()] = &substitute;
   for (size_t index = 0; index < subgraph_.nodes.size(); ++index) {
-    for (int tensor : subgraph_.nodes[index].inputs) {
+    for (int tensor : substitutes_[index] ? substitutes_[index]->inputs : subgraph_.nodes[index].inputs) {
       if (tensor != kNoTensor) last_reader_[tensor] = static_cast<int>(index);
     }
   }
@@ -109,9 +111,28 @@ Planner::Planner(Environment& environment, int subgraph_index, std::vector<Value
 }
 
 Status Planner::Plan(const Segment* previous, Segment& segment) {
+  program_ = &segment.program;
   Status status = Build(previous, segment);
   if (!status.ok()) Uninstall(segment);
   return status;
+}
+
+bool Planner::Inline(Lowering& caller) {
+  program_ = &caller.program;
+  const size_t first_step = program_->steps.size(), first_value = program_->values.size();
+  Segment segment(environment_);
+  bool whole = true;
+  for (size_t index = 0; whole && index < subgraph_.nodes.size(); ++index) {
+    whole = LowerNode(segment, static_cast<int>(index)).ok() && segment.is_last();
+  }
+  for (int position = 0; whole && position < caller.num_outputs(); ++position) {
+    Value* output;
+    whole = Find(segment, subgraph_.outputs[position], output).ok();
+    if (whole) caller.Bind(position, output);
+  }
+  for (size_t id = first_value; id < program_->values.size(); ++id) program_->values[id]->tensor = kNoTensor;
+  if (!whole) program_->steps.resize(first_step);
+  return whole;
 }
 
 void Planner::Install(const Segment& segment) {
@@ -147,6 +168,7 @@ Status Planner::Build(const Segment* previous, Segment& segment) {
     TAILOR_TRY(Find(segment, subgraph_.outputs[i], output));
     TAILOR_TRY(output->Load());
   }
+  segment.program.is_whole = !previous && segment.is_last();
   return Finish(segment);
 }
 
@@ -173,7 +195,7 @@ Status Planner::Find(Segment& segment, int index, Value*& value) {
     const bool empty = tensor.shape.size() == 0 && tensor.type != DataType::kString;
     TAILOR_REQUIRE(tensor.constant || empty, "tensor %d ('%s') is read, but no earlier node writes it", index,
                    tensor.name.c_str());
-    Program& program = segment.program;
+    Program& program = *program_;
     Bind(segment, index,
          tensor.constant ? program.NewConstant(tensor.type, tensor.shape, tensor.constant, &tensor.quantization)
                          : program.NewConstant(tensor.type, tensor.shape, "", &tensor.quantization));
@@ -194,7 +216,7 @@ bool Planner::ReuseFolded(Segment& segment, const Node& node) {
   for (size_t i = 0; i < outputs.size(); ++i) {
     const Tensor& tensor = subgraph_.tensors[node.outputs[i]];
     Bind(segment, node.outputs[i],
-         segment.program.NewConstant(tensor.type, outputs[i].shape, outputs[i].constant, &tensor.quantization));
+         program_->NewConstant(tensor.type, outputs[i].shape, outputs[i].constant, &tensor.quantization));
     invariant_[node.outputs[i]] = true;
   }
   return !outputs.empty();
@@ -202,27 +224,30 @@ bool Planner::ReuseFolded(Segment& segment, const Node& node) {
 
 Status Planner::LowerNode(Segment& segment, int index) {
   const Node& node = subgraph_.nodes[index];
-  Program& program = segment.program;
-  std::vector<Value*> inputs(node.inputs.size());
+  const Substitute* substitute = substitutes_[index];
+  if (substitute && !substitute->lower) return {};
+  const std::vector<int>& read = substitute ? substitute->inputs : node.inputs;
+  Program& program = *program_;
+  std::vector<Value*> inputs(read.size());
   bool invariant = true, has_state = false;
   for (size_t i = 0; i < inputs.size(); ++i) {
-    if (node.inputs[i] == kNoTensor) continue;
-    const Tensor& tensor = subgraph_.tensors[node.inputs[i]];
+    if (read[i] == kNoTensor) continue;
+    const Tensor& tensor = subgraph_.tensors[read[i]];
     const bool takes_sparse = node.op == OpCode::DENSIFY || (node.op == OpCode::FULLY_CONNECTED && i == 1);
     TAILOR_REQUIRE(!tensor.sparsity || takes_sparse, "input %zu is sparse, which this op does not take", i);
-    TAILOR_TRY(Find(segment, node.inputs[i], inputs[i]));
-    invariant &= invariant_[node.inputs[i]];
+    TAILOR_TRY(Find(segment, read[i], inputs[i]));
+    invariant &= invariant_[read[i]];
     has_state |= tensor.is_variable;
   }
   if (invariant && ReuseFolded(segment, node)) return {};
 
   const size_t first_step = program.steps.size(), first_value = program.values.size();
   Lowering lowering(program, subgraph_, node, std::move(inputs));
-  Status status = Lower(lowering);
+  Status status = substitute ? substitute->lower(lowering) : Lower(lowering);
   TAILOR_TRY(program.TakeError());
   if (status.code() == StatusCode::kNeedsValue) {
     program.steps.resize(first_step);
-    segment.needed_tensor = node.inputs[lowering.needed_input_];
+    segment.needed_tensor = read[lowering.needed_input_];
     return {};
   }
   TAILOR_TRY(std::move(status));

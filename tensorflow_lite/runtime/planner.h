@@ -1,7 +1,10 @@
 // Turns nodes into runnable steps: lower, fold constants, rewrite, prepare, lay out the arena.
 #pragma once
 
+#include <span>
+
 #include "tensorflow_lite/plan/lowering.h"
+#include "tensorflow_lite/runtime/substitute.h"
 
 namespace tailor {
 
@@ -35,10 +38,15 @@ struct Segment {
 class Planner {
  public:
   // `values` holds each tensor's value so far, and gains those of each segment planned.
-  Planner(Environment& environment, int subgraph_index, std::vector<Value*>& values, const std::vector<bool>& kept);
+  Planner(Environment& environment, int subgraph_index, std::vector<Value*>& values, const std::vector<bool>& kept,
+          std::span<const Substitute> substitutes = {});
 
   // Plans what follows `previous`, which has just run, or the start if that is null. A failure leaves `values` alone.
   Status Plan(const Segment* previous, Segment& segment);
+
+  // Lowers the whole subgraph into the program of the node that calls it, and binds that node's outputs. Returns false,
+  // and emits nothing, if a node fails or a shape depends on data.
+  bool Inline(Lowering& caller);
 
   void Install(const Segment& segment);
   void Uninstall(const Segment& segment);
@@ -59,8 +67,10 @@ class Planner {
   const int subgraph_index_;
   const Subgraph& subgraph_;
   std::vector<Value*>& values_;
-  std::vector<int> last_reader_;  // by tensor; past the last node if it is kept
-  std::vector<bool> invariant_;   // by tensor: a constant that no shape or input went into
+  Program* program_ = nullptr;                  // the one being built
+  std::vector<const Substitute*> substitutes_;  // by node
+  std::vector<int> last_reader_;                // by tensor; past the last node if it is kept
+  std::vector<bool> invariant_;                 // by tensor: a constant that no shape or input went into
 };
 
 }  // namespace tailor

@@ -25,6 +25,25 @@ tailor_library(
 )
 
 tailor_library(
+    name = "gather",
+    srcs = ["gather.cc"],
+    hdrs = ["gather.h"],
+    hot = True,
+    deps = [
+        ":indices",
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/plan",
+    ],
+)
+
+tailor_library(
+    name = "indices",
+    srcs = ["indices.cc"],
+    hdrs = ["indices.h"],
+    deps = ["//tensorflow_lite/plan"],
+)
+
+tailor_library(
     name = "linear",
     srcs = ["linear.cc"],
     hdrs = ["linear.h"],
@@ -39,4 +58,16 @@ tailor_library(
     srcs = ["strings.cc"],
     hdrs = ["strings.h"],
     deps = ["//tensorflow_lite/plan"],
+)
+
+tailor_library(
+    name = "update",
+    srcs = ["update.cc"],
+    hdrs = ["update.h"],
+    deps = [
+        ":copy",
+        ":indices",
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/plan",
+    ],
 )

@@ -3,6 +3,17 @@ load("//tensorflow_lite:build_defs.bzl", "tailor_library")
 package(default_visibility = ["//tensorflow_lite/ops:__subpackages__"])
 
 tailor_library(
+    name = "by_element",
+    srcs = ["by_element.cc"],
+    hdrs = ["by_element.h"],
+    deps = [
+        ":checks",
+        "//tensorflow_lite/plan",
+        "//tensorflow_lite/steps:strings",
+    ],
+)
+
+tailor_library(
     name = "checks",
     srcs = ["checks.cc"],
     hdrs = ["checks.h"],
@@ -18,6 +29,16 @@ tailor_library(
     hdrs = ["shapes.h"],
     deps = [
         ":checks",
+        "//tensorflow_lite/plan",
+    ],
+)
+
+tailor_library(
+    name = "sparse",
+    srcs = ["sparse.cc"],
+    hdrs = ["sparse.h"],
+    deps = [
+        "//tensorflow_lite/core:geometry",
         "//tensorflow_lite/plan",
     ],
 )

@@ -45,25 +45,4 @@ void AppendAxes(Shape& shape, const Shape& source, int first, int last) {
   for (int axis = first; axis < last; ++axis) shape.Append(source[axis]);
 }
 
-Status ExpectIndices(const Value& value, const char* role) {
-  TAILOR_REQUIRE(value.type == DataType::kInt16 || value.type == DataType::kInt32 || value.type == DataType::kInt64,
-                 "%s must be int16, int32 or int64, not %s", role, Name(value.type));
-  return {};
-}
-
-Status IndexOutOfRange(int64_t index, int64_t length) {
-  return Error("index %lld is out of bounds for a dimension of %lld", static_cast<long long>(index),
-               static_cast<long long>(length));
-}
-
-Status BindIntegers(Lowering& op, const Shape& shape, const int32_t* integers) {
-  if (op.declared_output(0).type == DataType::kInt64) {
-    const std::vector<int64_t> wide(integers, integers + shape.size());
-    op.Bind(0, op.program.NewConstant(DataType::kInt64, shape, wide.data()));
-  } else {
-    op.Bind(0, op.program.NewConstant(DataType::kInt32, shape, integers));
-  }
-  return {};
-}
-
 }  // namespace tailor::ops

@@ -15,6 +15,16 @@ tailor_library(
 )
 
 tailor_library(
+    name = "diagonal",
+    srcs = ["diagonal.cc"],
+    deps = [
+        ":rules",
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/ops/common:shapes",
+    ],
+)
+
+tailor_library(
     name = "elements",
     srcs = ["elements.cc"],
     deps = [
@@ -24,8 +34,7 @@ tailor_library(
         ":rules",
         ":slice",
         ":transpose",
-        "//tensorflow_lite/ops/common:checks",
-        "//tensorflow_lite/steps:strings",
+        "//tensorflow_lite/ops/common:by_element",
     ],
 )
 
@@ -76,6 +85,7 @@ tailor_library(
     name = "rules",
     srcs = ["rules.cc"],
     hdrs = ["rules.h"],
+    visibility = ["//tensorflow_lite/ops:__subpackages__"],
     deps = [
         "//tensorflow_lite/ops/common:checks",
         "//tensorflow_lite/plan",
@@ -101,6 +111,7 @@ tailor_library(
         "//tensorflow_lite/core:geometry",
         "//tensorflow_lite/ops/common:checks",
         "//tensorflow_lite/ops/common:shapes",
+        "//tensorflow_lite/steps:indices",
     ],
 )
 

@@ -8,6 +8,17 @@
 namespace tailor::ops {
 namespace {
 
+// A constant of the declared type, which is int32 or int64.
+Status BindIntegers(Lowering& op, const Shape& shape, const int32_t* integers) {
+  if (op.declared_output(0).type == DataType::kInt64) {
+    const std::vector<int64_t> wide(integers, integers + shape.size());
+    op.Bind(0, op.program.NewConstant(DataType::kInt64, shape, wide.data()));
+  } else {
+    op.Bind(0, op.program.NewConstant(DataType::kInt32, shape, integers));
+  }
+  return {};
+}
+
 template <class T>
 Status LowerRangeOf(Lowering& op) {
   const T start = *op.input(0)->as<T>(), limit = *op.input(1)->as<T>(), delta = *op.input(2)->as<T>();

@@ -1,8 +1,11 @@
 // Ops that take evenly spaced elements along each axis.
+#include <bit>
+
 #include "tensorflow_lite/core/arithmetic.h"
 #include "tensorflow_lite/ops/common/checks.h"
 #include "tensorflow_lite/ops/common/shapes.h"
 #include "tensorflow_lite/ops/movement/rules.h"
+#include "tensorflow_lite/steps/indices.h"
 
 namespace tailor::ops {
 namespace {
@@ -55,33 +58,44 @@ Status ReverseRule(Lowering& op, Rearrangement& result) {
   return {};
 }
 
-}  // namespace
+// An entry of `begin` that moves a slice of a fixed shape at run time, as a loop's counter does.
+struct Shift {
+  int entry;
+  int64_t stride, length;
+  int64_t lowest, highest;  // a negative position counts from the end
+};
 
-Status SliceRule(Lowering& op, Rearrangement& result) {
-  TAILOR_TRY(op.Expect(3, 1));
-  const Shape& source = op.input(0)->shape;
-  std::vector<int64_t> begin, size;
-  TAILOR_TRY(KnownList(op, 1, source.rank(), "begin", begin));
-  TAILOR_TRY(KnownList(op, 2, source.rank(), "size", size));
-  Selection selection;
-  for (int axis = 0; axis < source.rank(); ++axis) {
-    const int64_t rest = source[axis] - Bounded(begin[axis]), count = size[axis] == -1 ? rest : size[axis];
-    if (begin[axis] < 0 || count < 0 || count > rest) return OutsideAxis(begin[axis], size[axis], axis, source);
-    selection.Take(begin[axis], count, 1);
-  }
-  result.shape = selection.box;
-  result.Add(op.input(0), selection.From(source));
+// `result` is the slice at the origin.
+Status EmitMovingSlice(Lowering& op, Rearrangement& result, std::vector<Shift> shifts) {
+  Value *input = op.input(0), *begin = op.input(1), *output = op.Output(0, result.shape, input->type);
+  TAILOR_TRY(ExpectIndices(*begin, "begin"));
+  if (result.pieces.empty()) return {};
+  const size_t size = SizeOf(input->type);
+  op.Emit("moving slice", {input, begin}, {output},
+          [=, mover = Mover(std::move(result.pieces[0]), size)](Environment&) -> Status {
+            int64_t offset = 0;
+            for (const Shift& shift : shifts) {
+              const int64_t position = IndexAt(*begin, shift.entry);
+              if (position < shift.lowest || position > shift.highest) return IndexOutOfRange(position, shift.length);
+              offset += (position < 0 ? position + shift.length : position) * shift.stride;
+            }
+            mover(input->data + offset * size, output->data);
+            return {};
+          });
   return {};
 }
 
-Status StridedSliceRule(Lowering& op, Rearrangement& result) {
+// With `shifts`, every axis is whole or shrunk, and the result is for positions of 0.
+Status SliceWithStrides(Lowering& op, Rearrangement& result, std::vector<Shift>* shifts) {
   TAILOR_TRY(op.Expect(4, 1));
   const Shape& source = op.input(0)->shape;
   const int64_t entries = op.input(1)->size();
   TAILOR_REQUIRE(entries <= 2 * kMaxRank + 1, "begin has more entries than any shape can use");
-  std::vector<int64_t> begin, end, strides;
-  TAILOR_TRY(KnownList(op, 1, entries, "begin", begin));
-  TAILOR_TRY(KnownList(op, 2, entries, "end", end));
+  std::vector<int64_t> begin(entries), end(entries), strides;
+  if (!shifts) {
+    TAILOR_TRY(KnownList(op, 1, entries, "begin", begin));
+    TAILOR_TRY(KnownList(op, 2, entries, "end", end));
+  }
   TAILOR_TRY(KnownList(op, 3, entries, "strides", strides));
   const uint32_t all = (1u << entries) - 1;
   const uint32_t ellipsis = op.option(StridedSliceOptions::ellipsis_mask) & all;
@@ -111,6 +125,10 @@ Status StridedSliceRule(Lowering& op, Rearrangement& result) {
     int64_t start = has(StridedSliceOptions::begin_mask) ? (stride > 0 ? low : high) : position(begin[entry]);
     if (has(StridedSliceOptions::shrink_axis_mask)) {
       if (start < 0 || start >= length) return IndexOutOfRange(begin[entry], length);
+      if (shifts && !has(StridedSliceOptions::begin_mask)) {
+        shifts->push_back(
+            {entry, source.Product(selection.box.rank() + 1, source.rank()), length, -length, length - 1});
+      }
       selection.Take(start, 1, 1);
       continue;
     }
@@ -126,8 +144,57 @@ Status StridedSliceRule(Lowering& op, Rearrangement& result) {
   return {};
 }
 
+}  // namespace
+
+Status SliceRule(Lowering& op, Rearrangement& result) {
+  TAILOR_TRY(op.Expect(3, 1));
+  const Shape& source = op.input(0)->shape;
+  std::vector<int64_t> begin, size;
+  TAILOR_TRY(KnownList(op, 1, source.rank(), "begin", begin));
+  TAILOR_TRY(KnownList(op, 2, source.rank(), "size", size));
+  Selection selection;
+  for (int axis = 0; axis < source.rank(); ++axis) {
+    const int64_t rest = source[axis] - Bounded(begin[axis]), count = size[axis] == -1 ? rest : size[axis];
+    if (begin[axis] < 0 || count < 0 || count > rest) return OutsideAxis(begin[axis], size[axis], axis, source);
+    selection.Take(begin[axis], count, 1);
+  }
+  result.shape = selection.box;
+  result.Add(op.input(0), selection.From(source));
+  return {};
+}
+
+Status StridedSliceRule(Lowering& op, Rearrangement& result) { return SliceWithStrides(op, result, nullptr); }
+
 Status LowerReverse(Lowering& op) { return LowerRule(op, ReverseRule); }
-Status LowerSlice(Lowering& op) { return LowerRule(op, SliceRule); }
-Status LowerStridedSlice(Lowering& op) { return LowerRule(op, StridedSliceRule); }
+
+Status LowerSlice(Lowering& op) {
+  TAILOR_TRY(op.Expect(3, 1));
+  const Shape& source = op.input(0)->shape;
+  if (op.input(1)->constant || op.input(1)->size() != source.rank()) return LowerRule(op, SliceRule);
+  std::vector<int64_t> size;
+  TAILOR_TRY(KnownList(op, 2, source.rank(), "size", size));
+  Rearrangement result;
+  std::vector<Shift> shifts;
+  for (int axis = 0; axis < source.rank(); ++axis) {
+    if (size[axis] < 0 || size[axis] > source[axis]) return LowerRule(op, SliceRule);
+    result.shape.Append(size[axis]);
+    shifts.push_back({axis, source.Product(axis + 1, source.rank()), source[axis], 0, source[axis] - size[axis]});
+  }
+  result.Add(op.input(0), Piece::Box(result.shape, source, result.shape));
+  return EmitMovingSlice(op, result, std::move(shifts));
+}
+
+Status LowerStridedSlice(Lowering& op) {
+  TAILOR_TRY(op.Expect(4, 1));
+  const uint32_t fixed = (op.option(StridedSliceOptions::begin_mask) & op.option(StridedSliceOptions::end_mask)) |
+                         op.option(StridedSliceOptions::shrink_axis_mask) |
+                         op.option(StridedSliceOptions::new_axis_mask) | op.option(StridedSliceOptions::ellipsis_mask);
+  const bool has_fixed_shape = std::countr_one(fixed) >= op.input(1)->size();
+  if (op.input(1)->constant || !has_fixed_shape) return LowerRule(op, StridedSliceRule);
+  Rearrangement result;
+  std::vector<Shift> shifts;
+  TAILOR_TRY(SliceWithStrides(op, result, &shifts));
+  return EmitMovingSlice(op, result, std::move(shifts));
+}
 
 }  // namespace tailor::ops

@@ -21,6 +21,8 @@ MOVEMENT_OPS = [
     _moves("DILATE", "pad LowerDilate", 1),
     _moves("EXPAND_DIMS", "reshape LowerExpandDims", 1, by_element = PACKED_TYPES + ["string"]),
     _moves("FILL", "repeat LowerFill", 5, key = "input 1", by_element = ["string"]),
+    _moves("MATRIX_DIAG", "diagonal LowerMatrixDiag", 1),
+    _moves("MATRIX_SET_DIAG", "diagonal LowerMatrixSetDiag", 1),
     _moves("MIRROR_PAD", "pad LowerMirrorPad", 3),
     _moves("PACK", "join LowerPack", 5),
     _moves("PAD", "pad LowerPad", 6),
