@@ -11,6 +11,31 @@ tailor_library(
 )
 
 tailor_library(
+    name = "depthwise",
+    hdrs = ["depthwise.h"],
+    deps = [":product"],
+)
+
+kernel_library(
+    name = "depthwise_float",
+    srcs = ["depthwise_float.cc"],
+    deps = [
+        ":depthwise",
+        ":intrinsics",
+    ],
+)
+
+kernel_library(
+    name = "depthwise_int8",
+    srcs = ["depthwise_int8.cc"],
+    dot = True,
+    deps = [
+        ":depthwise",
+        ":product_tiles",
+    ],
+)
+
+tailor_library(
     name = "fixed_point",
     srcs = ["fixed_point.cc"],
     hdrs = ["fixed_point.h"],
@@ -34,6 +59,12 @@ tailor_library(
 )
 
 tailor_library(
+    name = "intrinsics",
+    hdrs = ["intrinsics.h"],
+    deps = [":simd"],
+)
+
+tailor_library(
     name = "isa",
     srcs = ["isa.cc"],
     hdrs = ["isa.h"],
@@ -45,6 +76,49 @@ tailor_library(
     srcs = ["portable_math.cc"],
     hdrs = ["portable_math.h"],
     hot = True,
+)
+
+tailor_library(
+    name = "product",
+    hdrs = ["product.h"],
+    deps = [
+        ":isa",
+        "//tensorflow_lite/core:geometry",
+    ],
+)
+
+kernel_library(
+    name = "product_float",
+    srcs = ["product_float.cc"],
+    deps = [":product_tiles"],
+)
+
+kernel_library(
+    name = "product_int8",
+    srcs = ["product_int8.cc"],
+    dot = True,
+    deps = [":product_tiles"],
+)
+
+kernel_library(
+    name = "product_sums",
+    srcs = ["product_sums.cc"],
+    dot = True,
+    deps = [":product_tiles"],
+)
+
+tailor_library(
+    name = "product_tiles",
+    hdrs = [
+        "product_integer.h",
+        "product_tiles.h",
+        "requantize.h",
+    ],
+    visibility = ["//visibility:private"],
+    deps = [
+        ":intrinsics",
+        ":product",
+    ],
 )
 
 tailor_library(

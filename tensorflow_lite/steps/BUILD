@@ -13,6 +13,55 @@ tailor_library(
 )
 
 tailor_library(
+    name = "convolution",
+    srcs = ["convolution.cc"],
+    hdrs = ["convolution.h"],
+    deps = [
+        ":derive",
+        ":linear",
+        ":packing",
+    ],
+)
+
+tailor_library(
+    name = "convolution_bytes",
+    srcs = ["convolution_bytes.cc"],
+    hdrs = ["convolution_bytes.h"],
+    visibility = ["//visibility:private"],
+    deps = [
+        ":convolution",
+        ":requantization",
+    ],
+)
+
+tailor_library(
+    name = "convolution_float",
+    srcs = ["convolution_float.cc"],
+    deps = [
+        ":convolution",
+        "//tensorflow_lite/kernels:product_float",
+    ],
+)
+
+tailor_library(
+    name = "convolution_int8",
+    srcs = ["convolution_int8.cc"],
+    deps = [
+        ":convolution_bytes",
+        "//tensorflow_lite/kernels:product_int8",
+    ],
+)
+
+tailor_library(
+    name = "convolution_sums",
+    srcs = ["convolution_sums.cc"],
+    deps = [
+        ":convolution_bytes",
+        "//tensorflow_lite/kernels:product_sums",
+    ],
+)
+
+tailor_library(
     name = "copy",
     srcs = ["copy.cc"],
     hdrs = ["copy.h"],
@@ -44,12 +93,75 @@ tailor_library(
 )
 
 tailor_library(
+    name = "depthwise",
+    srcs = ["depthwise.cc"],
+    hdrs = ["depthwise.h"],
+    visibility = ["//visibility:private"],
+    deps = [
+        ":derive",
+        ":linear",
+        "//tensorflow_lite/core:geometry",
+    ],
+)
+
+tailor_library(
+    name = "depthwise_float",
+    srcs = ["depthwise_float.cc"],
+    deps = [
+        ":depthwise",
+        "//tensorflow_lite/kernels:depthwise",
+        "//tensorflow_lite/kernels:depthwise_float",
+    ],
+)
+
+tailor_library(
+    name = "depthwise_int8",
+    srcs = ["depthwise_int8.cc"],
+    hot = True,
+    deps = [
+        ":depthwise",
+        ":requantization",
+        "//tensorflow_lite/kernels:depthwise",
+        "//tensorflow_lite/kernels:depthwise_int8",
+    ],
+)
+
+tailor_library(
+    name = "derive",
+    srcs = ["derive.cc"],
+    hdrs = ["derive.h"],
+    hot = True,
+    deps = ["//tensorflow_lite/plan"],
+)
+
+tailor_library(
     name = "linear",
     srcs = ["linear.cc"],
     hdrs = ["linear.h"],
     deps = [
         "//tensorflow_lite/core:geometry",
         "//tensorflow_lite/plan",
+    ],
+)
+
+tailor_library(
+    name = "packing",
+    srcs = ["packing.cc"],
+    hdrs = ["packing.h"],
+    hot = True,
+    deps = [
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/kernels:product",
+        "//tensorflow_lite/plan",
+    ],
+)
+
+tailor_library(
+    name = "requantization",
+    hdrs = ["requantization.h"],
+    deps = [
+        ":linear",
+        "//tensorflow_lite/kernels:product",
     ],
 )
 

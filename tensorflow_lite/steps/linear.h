@@ -75,9 +75,10 @@ class LinearStep : public Step {
 
 // :convolution_float
 std::unique_ptr<LinearStep> FloatConvolution(const Linear& linear);
-// :convolution_int8. The input is int8 or uint8, the weights that or int4, the bias int32. The output has the input's
-// type, or is int32: the exact sums, zero points removed and bias added.
+// :convolution_int8. The input and output are int8 or uint8, the weights that or int4, the bias int32.
 std::unique_ptr<LinearStep> Int8Convolution(const Linear& linear);
+// :convolution_sums. Likewise, but the output is int32: the exact sums, zero points removed and bias added.
+std::unique_ptr<LinearStep> SumConvolution(const Linear& linear);
 // :convolution_int16. The weights are int8 or int4, the bias int32 or int64. The output is int16, or int64 for exact
 // sums.
 std::unique_ptr<LinearStep> Int16Convolution(const Linear& linear);
@@ -85,8 +86,9 @@ std::unique_ptr<LinearStep> Int16Convolution(const Linear& linear);
 // way.
 std::unique_ptr<LinearStep> DynamicConvolution(const Linear& linear);
 
-// :depthwise_float and :depthwise_int8
+// :depthwise_float, :depthwise_int8 and :depthwise_int16, for as many output channels as input channels.
 std::unique_ptr<LinearStep> FloatDepthwise(const Linear& linear);
 std::unique_ptr<LinearStep> Int8Depthwise(const Linear& linear);
+std::unique_ptr<LinearStep> Int16Depthwise(const Linear& linear);
 
 }  // namespace tailor

@@ -92,7 +92,12 @@ def test_resize_bilinear(rng, dtype):
     for channels, mode in itertools.product(CHANNELS, MODES):
         x, size = image(rng, dtype, channels), rng.integers(1, 40, 2).tolist()
         output = x.like([x.shape[0], *size, channels])
-        check(single("RESIZE_BILINEAR", [x, size], output, **mode), kernels=kernels, steps=int(dtype != "int16"), bias=0.02)
+        check(
+            single("RESIZE_BILINEAR", [x, size], output, **mode),
+            kernels=kernels,
+            steps=int(dtype != "int16"),
+            bias=0.02,
+        )
 
 
 @covers("RESIZE_NEAREST_NEIGHBOR")

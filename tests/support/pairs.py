@@ -17,7 +17,9 @@ def covers(*ops, types=None, without=()):
 
     The test fails unless it passes a model with that pair to `check`.
     """
-    pairs = [(op, dtype) for op in ops for dtype in TABLE[op].types if dtype in (types or [dtype]) and dtype not in without]
+    pairs = [
+        (op, dtype) for op in ops for dtype in TABLE[op].types if dtype in (types or [dtype]) and dtype not in without
+    ]
     assert pairs, f"the table has none of those types for {ops}"
 
     def decorate(test):

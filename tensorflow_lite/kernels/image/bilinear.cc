@@ -46,7 +46,8 @@ struct Int16Blend {
     const Ints upper = hn::MulAdd(hn::ShiftRight<10>(gap), weight, a);
     const Ints lower = hn::Mul(hn::And(gap, hn::Set(kInt, 1023)), weight);
     const Ints negative = hn::BroadcastSignBit(hn::Add(upper, hn::ShiftRight<10>(lower)));
-    return hn::ShiftRight<10>(hn::Add(hn::Add(upper, hn::ShiftRight<10>(hn::Add(lower, negative))), hn::Set(kInt, 512)));
+    return hn::ShiftRight<10>(
+        hn::Add(hn::Add(upper, hn::ShiftRight<10>(hn::Add(lower, negative))), hn::Set(kInt, 512)));
   }
 };
 
@@ -75,7 +76,8 @@ void Resize(const BilinearArgs& args, int64_t begin, int64_t end, void* scratch)
   const T* const output_end = output + (end - begin) * output_row;
 
   // Neighbouring rows differ in parity, so each has its own line.
-  Lane* const lines[2] = {static_cast<Lane*>(scratch), static_cast<Lane*>(scratch) + RoundUp(output_row, kLanes) + kLanes};
+  Lane* const lines[2] = {static_cast<Lane*>(scratch),
+                          static_cast<Lane*>(scratch) + RoundUp(output_row, kLanes) + kLanes};
   int64_t held[2] = {-1, -1};
   const auto line_for = [&](int64_t source) {
     if (held[source & 1] != source) Stretch<Blend>(args, input + source * input_row, lines[source & 1]);

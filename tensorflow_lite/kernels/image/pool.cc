@@ -130,7 +130,8 @@ void PoolWithPositions(const PoolArgs& shared, int64_t begin, int64_t end, void*
 
   for (int64_t row = begin; row < end; ++row) {
     const int64_t y = row % args.output_height;
-    const float* image = static_cast<const float*>(args.input) + row / args.output_height * args.input_height * input_row;
+    const float* image =
+        static_cast<const float*>(args.input) + row / args.output_height * args.input_height * input_row;
     for (int x = 0; x < args.output_width; ++x, pixel += channels) {
       TAILOR_NO_UNROLL for (size_t c = 0; c < channels; c += kLanes) {
         Floats best = hn::Set(kFloat, -__builtin_inff());

@@ -48,8 +48,9 @@ Status LowerPool(Lowering& op, const char* kind, kernels::PoolFunction kernel) {
                  {op.option(Pool2DOptions::filter_width), op.option(Pool2DOptions::stride_w)}};
   Shape shape;
   TAILOR_TRY(ResolveGeometry(*input, op.option(Pool2DOptions::padding), args, shape));
-  TAILOR_REQUIRE(Least(args.window.y.size, args.input_height) * Least(args.window.x.size, args.input_width) <= INT32_MAX,
-                 "the window is too large");
+  TAILOR_REQUIRE(
+      Least(args.window.y.size, args.input_height) * Least(args.window.x.size, args.input_width) <= INT32_MAX,
+      "the window is too large");
   Value* output = op.Output(0, shape, input->type);
   TAILOR_TRY(FusedClamp(op.option(Pool2DOptions::fused_activation_function), *output, args.clamp));
   if (output->bytes) TAILOR_TRY(op.environment.ReserveScratch(input->shape.Product(2, 4) * 4 + kReadSlack));

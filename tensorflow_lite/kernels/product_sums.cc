@@ -1,0 +1,11 @@
+#include "tensorflow_lite/kernels/product_integer.h"
+
+namespace tailor::kernels::TAILOR_ISA {
+
+using ByteSums = IntegerPolicy<ByteDot>;
+using WordSums = IntegerPolicy<WordDot>;
+
+TAILOR_DEFINE_KERNELS(SumProduct) = {{ByteSums::kLayout, StageBytes, SumRows, SumColumns, Multiply<ByteSums>}};
+TAILOR_DEFINE_KERNELS(Int16Product) = {WordSums::kLayout, StageUnchanged, Multiply<WordSums>};
+
+}  // namespace tailor::kernels::TAILOR_ISA

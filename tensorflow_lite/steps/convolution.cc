@@ -1,0 +1,280 @@
+#include "tensorflow_lite/steps/convolution.h"
+
+#include "tensorflow_lite/steps/derive.h"
+
+namespace tailor {
+namespace {
+
+constexpr int64_t kTileRows = 24;          // a multiple of every tile's height
+constexpr int64_t kBlockBytes = 16 << 10;  // of input or output, so that both stay in the first-level cache
+constexpr int64_t kLargeBlockBytes = 256 << 10;
+constexpr int64_t kCachedWeightBytes = 128 << 10;  // more than this are worth reading fewer times, for larger blocks
+
+const char* KindOf(const Linear& linear) {
+  if (!linear.pairs.empty()) return LinearStep::kMatrixProduct;
+  return linear.weights->rank() == 4 ? LinearStep::kConvolution : LinearStep::kFullyConnected;
+}
+
+// How many input positions `outputs` consecutive outputs reach over.
+int64_t Reach(const WindowAxis& axis, int64_t outputs) {
+  return (outputs - 1) * axis.stride + int64_t{axis.size - 1} * axis.dilation + 1;
+}
+
+bool LeavesInput(const WindowAxis& axis, int64_t outputs, int64_t inputs) {
+  return axis.padding > 0 || Reach(axis, outputs) - axis.padding > inputs;
+}
+
+bool IsIdentity(const WindowAxis& axis, int64_t outputs, int64_t inputs) {
+  return axis.size == 1 && axis.padding == 0 && outputs == inputs && (axis.stride == 1 || inputs == 1);
+}
+
+// The size of the parts of `length` that are at most `limit`, as even as `multiple` allows.
+int64_t EvenPart(int64_t length, int64_t limit, int64_t multiple) {
+  const int64_t part = DivideUp(length, DivideUp(length, Most(limit, 1)));
+  return Least(length, RoundUp(part, multiple));
+}
+
+}  // namespace
+
+ConvolutionStep::ConvolutionStep(const Linear& linear) : LinearStep(KindOf(linear), linear), pairs_(linear.pairs) {}
+
+ConvolutionStep::~ConvolutionStep() = default;
+
+const std::byte* ConvolutionStep::BeginRun(Environment&) { return input()->data; }
+
+uint8_t ConvolutionStep::PaddingByte(int64_t) const { return 0; }
+
+// Everything is seen as a convolution: a matrix is an image of one row, with a pixel for each of its rows.
+void ConvolutionStep::ReadShapes() {
+  const Shape &in = input()->shape, &out = output()->shape, &shape = weights->shape;
+  const int rank = shape.rank(), own_axes = kind == kMatrixProduct ? 2 : rank;
+  output_channels_ = shape[columns_last ? rank - 1 : rank - own_axes];
+  const int64_t depth = shape[columns_last ? rank - 2 : rank - 1];
+  packing_ = {.matrices = shape.Product(0, rank - own_axes),
+              .columns = output_channels_,
+              .taps = 1,
+              .run = depth,
+              .columns_last = columns_last};
+  channels_ = depth;
+  if (kind != kConvolution) {
+    images_ = Most(1, pairs_.size());
+    input_ = output_ = {1, output()->size() / output_channels_ / images_};
+    return;
+  }
+  images_ = in[0];
+  input_ = {in[1], in[2]};
+  output_ = {out[1], out[2]};
+  channels_ = in[3];
+  groups_ = depth ? channels_ / depth : 1;
+  packing_.matrices = groups_;
+  packing_.columns /= groups_;
+  // Side by side, a window's pixels are one run.
+  const bool contiguous = groups_ == 1 && window.x.dilation == 1;
+  packing_.taps = int64_t{window.y.size} * (contiguous ? 1 : window.x.size);
+  packing_.run = depth * (contiguous ? window.x.size : 1);
+}
+
+void ConvolutionStep::ChooseBlocks(const ThreadPool& pool) {
+  if (IsIdentity(window.y, output_.height, input_.height) && IsIdentity(window.x, output_.width, input_.width)) {
+    const int64_t merged_images = pairs_.empty() && !arithmetic_.images_apart ? std::exchange(images_, 1) : 1;
+    input_ = output_ = {1, merged_images * input_.height * input_.width};
+    window = {};
+  }
+  const int64_t pixels = output_.height * output_.width, rows = images_ * pixels;
+  const int64_t weight_bytes = groups_ * packing_.matrix_bytes();
+  multiplies = SaturatingProduct(rows * output_channels_, packing_.taps * packing_.run);
+  // Two vector multiplies in a third of a nanosecond; with few rows, the time to fetch the weights.
+  const int64_t steps =
+      groups_ * packing_.padded_columns() / packing_.lanes * (packing_.taps * packing_.run_groups() + 4);
+  nanoseconds_ = SaturatingProduct(Most(rows, 3), steps) / 7;
+
+  const int64_t input_bytes = Most(1, channels_ * 4 / packing_.group * window.y.stride * window.x.stride);
+  const int64_t result_bytes = Most(SizeOf(output()->type), arithmetic_.work_bytes_per_result);
+  const int64_t pixel_bytes = Most(input_bytes, output_channels_ * result_bytes);
+  int64_t limit = Most(2 * kTileRows, Least(kBlockBytes / pixel_bytes, 1024));
+  if (weight_bytes > kCachedWeightBytes) limit = Most(limit, Least(kLargeBlockBytes / input_bytes, 11 * kTileRows));
+
+  // Threads share out whichever is larger, so that each reads less: the weights' columns, or the rows.
+  const int threads = pool.ThreadsFor(nanoseconds_);
+  const int64_t panel_columns = packing_.panel_vectors * packing_.lanes,
+                panels = DivideUp(packing_.columns, panel_columns);
+  const bool few_blocks = images_ * DivideUp(pixels, limit) < 4 * threads;
+  const bool split_columns = threads > 1 && panels >= threads && few_blocks &&
+                             (weight_bytes > 4 * rows * pixel_bytes || rows < threads * kTileRows / 2);
+  part_columns_ = panel_columns * (split_columns ? DivideUp(panels, threads) : panels);
+  column_parts_ = DivideUp(packing_.columns, part_columns_);
+  if (!split_columns && images_ % threads) limit = DivideUp(pixels, RoundUp(DivideUp(pixels, limit), threads));
+
+  if (output_.width > 2 * limit || output_.height == 1) {
+    block_ = {1, EvenPart(output_.width, limit, limit >= 2 * kTileRows ? kTileRows : 1)};
+  } else {
+    // Blocks restage the rows that they share, which is wasteful if they are not taller than that.
+    const int64_t least = Least(Reach(window.y, 1) / window.y.stride, output_.height / (4 * threads));
+    block_ = {EvenPart(output_.height, Most(DivideUp(limit, output_.width), Least(least, 8)), 1), output_.width};
+  }
+  blocks_ = {DivideUp(output_.height, block_.height), DivideUp(output_.width, block_.width)};
+}
+
+Status ConvolutionStep::LayOutBlocks(Environment& environment) {
+  staged_ = arithmetic_.must_stage || LeavesInput(window.y, output_.height, input_.height) ||
+            LeavesInput(window.x, output_.width, input_.width);
+  const int64_t element_bytes = 4 / packing_.group, pixel_bytes = channels_ * element_bytes;
+  const int64_t band_rows = (block_.height - 1) * window.y.stride + 1;
+  // Rows between widely dilated taps are not staged.
+  tap_pitch_ = staged_ ? Least(window.y.dilation, band_rows) : window.y.dilation;
+  row_bytes_ = SaturatingProduct(staged_ ? Reach(window.x, block_.width) : input_.width, pixel_bytes);
+  staged_bytes_ = staged_ ? SaturatingProduct((window.y.size - 1) * tap_pitch_ + band_rows, row_bytes_) : 0;
+  TAILOR_REQUIRE(staged_bytes_ <= MemoryLimit(), "its window needs more than the machine's memory");
+  staged_bytes_ = RoundUp(staged_bytes_ + 2 * kReadSlack, kAlignment);
+  const int64_t row_work =
+      arithmetic_.work_bytes_per_row + arithmetic_.work_bytes_per_result * packing_.padded_columns();
+  TAILOR_TRY(environment.ReserveScratch(staged_bytes_ + block_.height * block_.width * row_work + 2 * kAlignment));
+
+  row_offsets_.resize(block_.height * block_.width);
+  for (int64_t y = 0, row = 0; y < block_.height; ++y) {
+    for (int64_t x = 0; x < block_.width; ++x)
+      row_offsets_[row++] = y * window.y.stride * row_bytes_ + x * window.x.stride * pixel_bytes;
+  }
+  const int64_t taps_across = packing_.taps / window.y.size;
+  tap_offsets_.resize(packing_.taps);
+  for (int64_t tap = 0; tap < packing_.taps; ++tap) {
+    tap_offsets_[tap] =
+        tap / taps_across * tap_pitch_ * row_bytes_ + tap % taps_across * window.x.dilation * pixel_bytes;
+  }
+  padded_columns_ = packing_.padded_columns();
+  column_bytes_ = packing_.column_bytes();
+  matrix_bytes_ = packing_.matrix_bytes();
+  group_bytes_ = pixel_bytes / groups_;
+  result_bytes_ = SizeOf(output()->type);
+  product_.row_offsets = row_offsets_.data();
+  product_.tap_offsets = tap_offsets_.data();
+  product_.taps = packing_.taps;
+  product_.run = 4 * packing_.run_groups();
+  product_.panel_vectors = packing_.panel_vectors;
+  product_.columns = packing_.columns;
+  product_.depth_groups = packing_.taps * packing_.run_groups();
+  product_.output_stride = output_channels_ * result_bytes_;
+  return {};
+}
+
+Status ConvolutionStep::Prepare(Program& program) {
+  TAILOR_TRY(WidenWeights(program, weights));
+  ReadShapes();
+  TAILOR_REQUIRE(packing_.run > 0, "its weights %s are empty", weights->Describe().c_str());
+  packing_.type = weights->type;
+  TAILOR_TRY(Choose(program, arithmetic_));
+  packing_.Fit(arithmetic_.layout);
+  ChooseBlocks(program.environment.pool);
+  TAILOR_TRY(LayOutBlocks(program.environment));
+  if (finisher) TAILOR_TRY(finisher->Prepare(program));
+
+  if (weights->constant) {
+    TAILOR_TRY(packing_.PackConstant(*weights->constant, constant_weights_));
+  } else {
+    packed_now_ = program.NewValue(DataType::kUInt8, {packing_.matrices, packing_.matrix_bytes()});
+    outputs.push_back(packed_now_);
+  }
+  if (bias) TAILOR_TRY(bias->Load());
+  parameters_vary_ = packed_now_ || (bias && !bias->constant);
+  return parameters_vary_ ? Status() : LoadParameters();
+}
+
+kernels::Product ConvolutionStep::WeightsOf(int64_t matrix) const {
+  kernels::Product product = product_;
+  product.weights = packed_weights() + matrix * matrix_bytes_;
+  product.run = 4 * product.depth_groups;
+  return product;
+}
+
+Status ConvolutionStep::Run(Environment& environment) {
+  if (packed_now_) {
+    environment.pool.ParallelFor(packing_.matrices, packed_now_->bytes / 16, [&](int64_t first, int64_t end, int) {
+      packing_.Pack(weights->data, packed_now_->data, first, end);
+    });
+  }
+  if (parameters_vary_) TAILOR_TRY(LoadParameters());
+  if (finisher) finisher->Begin();
+  const std::byte* source = BeginRun(environment);
+  const int64_t tasks = column_parts_ * images_ * blocks_.height * blocks_.width;
+  environment.pool.ParallelFor(tasks, nanoseconds_, [&](int64_t first, int64_t end, int thread) {
+    for (int64_t task = first; task < end; ++task) RunTask(source, task, environment, thread);
+  });
+  return {};
+}
+
+// Returns where the window of the block's first pixel starts.
+const std::byte* ConvolutionStep::Stage(const std::byte* image, int64_t index, int64_t y, int64_t x, Extent size,
+                                        std::byte* scratch) const {
+  const int64_t pixel_bytes = channels_ * arithmetic_.input_size, image_row_bytes = input_.width * pixel_bytes;
+  const int64_t top = y * window.y.stride - window.y.padding, left = x * window.x.stride - window.x.padding;
+  if (!staged_) return image + top * image_row_bytes + left * pixel_bytes;
+
+  const int64_t width = Reach(window.x, size.width);
+  const int64_t before = Least(Most(-left, 0), width),
+                inside = Most(0, Least(left + width, input_.width) - (left + before));
+  kernels::Staging staging{.input_stride = static_cast<ptrdiff_t>(image_row_bytes),
+                           .output_stride = static_cast<size_t>(row_bytes_),
+                           .padding = PaddingByte(index),
+                           .is_signed = arithmetic_.is_signed};
+  const auto stage = [&](int64_t rows, int64_t pixels_before, int64_t pixels) {
+    if (rows <= 0) return;
+    staging.rows = rows;
+    staging.before = pixels_before * pixel_bytes;
+    staging.count = pixels * pixel_bytes;
+    staging.after = (width - pixels_before - pixels) * pixel_bytes;
+    arithmetic_.stage(staging);
+    staging.output += rows * row_bytes_;
+  };
+  const bool one_band = tap_pitch_ == window.y.dilation;
+  const int64_t rows = one_band ? Reach(window.y, size.height) : (size.height - 1) * window.y.stride + 1;
+  for (int64_t band = 0; band < (one_band ? 1 : window.y.size); ++band) {
+    const int64_t first = top + band * window.y.dilation;
+    const int64_t above = Least(Most(-first, 0), rows),
+                  within = Most(0, Least(first + rows, input_.height) - (first + above));
+    staging.output = scratch + band * tap_pitch_ * row_bytes_;
+    staging.input =
+        within && inside ? image + (first + above) * image_row_bytes + (left + before) * pixel_bytes : image;
+    stage(above, width, 0);
+    stage(within, before, inside);
+    stage(rows - above - within, width, 0);
+  }
+  return scratch;
+}
+
+void ConvolutionStep::RunTask(const std::byte* input, int64_t task, Environment& environment, int thread) {
+  // Most steps have one of most things, and a division is slow beside a small block.
+  const auto take = [&task](int64_t count) {
+    return task < count ? std::exchange(task, 0) : std::exchange(task, task / count) % count;
+  };
+  const int64_t x = take(blocks_.width) * block_.width, y = take(blocks_.height) * block_.height, image = take(images_);
+  const int64_t first_column = task * part_columns_, columns = Least(part_columns_, packing_.columns - first_column);
+  const Extent size = {Least(block_.height, output_.height - y), Least(block_.width, output_.width - x)};
+  const int64_t first_row = (image * output_.height + y) * output_.width + x, rows = size.height * size.width;
+  const Linear::Pair pair = pairs_.empty() ? Linear::Pair{static_cast<int32_t>(image), 0} : pairs_[image];
+
+  std::byte* scratch = environment.scratch(thread);
+  const int64_t image_bytes = input_.height * input_.width * channels_ * arithmetic_.input_size;
+  const std::byte* windows = Stage(input + pair.input * image_bytes, image, y, x, size, scratch);
+  for (int64_t group = 0; group < groups_; ++group) {
+    const int64_t matrix = pair.weights + group, channel = group * packing_.columns + first_column;
+    Block block{product_, image, first_row, channel, matrix * padded_columns_ + first_column, scratch + staged_bytes_};
+    kernels::Product& product = block.product;
+    product.input = windows + group * group_bytes_;
+    product.rows = rows;
+    product.weights = packed_weights() + matrix * matrix_bytes_ + first_column * column_bytes_;
+    product.columns = columns;
+    product.output = output()->data + first_row * product.output_stride + channel * result_bytes_;
+    Multiply(block);
+    if (finisher && column_parts_ > 1) FinishRows(first_row, rows, channel, columns, thread);
+  }
+  if (finisher && column_parts_ == 1) FinishRows(first_row, 1, 0, rows * output_channels_, thread);
+}
+
+void ConvolutionStep::FinishRows(int64_t first_row, int64_t rows, int64_t first_channel, int64_t channels, int thread) {
+  for (int64_t row = first_row; row < first_row + rows; ++row) {
+    const int64_t first = row * output_channels_ + first_channel;
+    finisher->Finish(first, channels, output()->data + first * result_bytes_, thread);
+  }
+}
+
+}  // namespace tailor
