@@ -8,6 +8,8 @@ namespace tailor::kernels {
 
 // One loop of a copy: how often it turns, and how far the source and the target move on each turn.
 struct CopyAxis {
+  bool operator==(const CopyAxis&) const = default;
+
   int64_t count, from, to;
 };
 

@@ -1,0 +1,70 @@
+load("//tensorflow_lite:build_defs.bzl", "tailor_library")
+
+package(default_visibility = ["//tensorflow_lite/runtime:__pkg__"])
+
+tailor_library(
+    name = "collapse_tables",
+    srcs = ["collapse_tables.cc"],
+    deps = [
+        ":schedule",
+        "//tensorflow_lite/steps/elementwise:step",
+        "//tensorflow_lite/steps/elementwise:table",
+    ],
+)
+
+tailor_library(
+    name = "finish_linear",
+    srcs = ["finish_linear.cc"],
+    deps = [
+        ":schedule",
+        "//tensorflow_lite/steps:linear",
+        "//tensorflow_lite/steps/elementwise:step",
+    ],
+)
+
+tailor_library(
+    name = "fold_padding",
+    srcs = ["fold_padding.cc"],
+    deps = [
+        ":schedule",
+        "//tensorflow_lite/steps:copy",
+        "//tensorflow_lite/steps:linear",
+        "//tensorflow_lite/steps:pool",
+    ],
+)
+
+tailor_library(
+    name = "merge_chains",
+    srcs = ["merge_chains.cc"],
+    deps = [
+        ":schedule",
+        "//tensorflow_lite/steps/elementwise:step",
+    ],
+)
+
+tailor_library(
+    name = "narrow_first",
+    srcs = ["narrow_first.cc"],
+    deps = [
+        ":schedule",
+        "//tensorflow_lite/steps:copy",
+        "//tensorflow_lite/steps:rearranging",
+        "//tensorflow_lite/steps/elementwise:step",
+    ],
+)
+
+tailor_library(
+    name = "schedule",
+    srcs = ["schedule.cc"],
+    hdrs = ["schedule.h"],
+    deps = ["//tensorflow_lite/plan"],
+)
+
+tailor_library(
+    name = "simplify_floats",
+    srcs = ["simplify_floats.cc"],
+    deps = [
+        "//tensorflow_lite/kernels/elementwise:arithmetic",
+        "//tensorflow_lite/steps/elementwise:step",
+    ],
+)

@@ -1,3 +1,26 @@
 """The graph rewrites, in the order in which they run."""
 
-REWRITES = []
+load("//tensorflow_lite/ops:defs.bzl", "rewrite")
+load("//tensorflow_lite/ops/math:table.bzl", "MATH_OPS")
+
+def _each(names, types):
+    return ["{}:{}".format(name, type_name) for name in names for type_name in types]
+
+_ELEMENTWISE = [op.name for op in MATH_OPS]
+_FLOAT_ARITHMETIC = _each(["ADD", "SUB", "MUL", "DIV", "MAXIMUM", "MINIMUM", "NEG"], ["float32"])
+_ON_BYTES = ["QUANTIZE"] + _each(["ADD", "SUB", "MUL", "LOGISTIC", "TANH", "HARD_SWISH", "LEAKY_RELU", "RELU", "RELU6"], ["int8", "uint8"])
+_SPREADING = _each(["MIRROR_PAD", "RESIZE_NEAREST_NEIGHBOR", "TRANSPOSE", "TILE"], ["float32"])
+_CONVOLUTIONS = ["CONV_2D", "DEPTHWISE_CONV_2D"]
+_LINEAR = _CONVOLUTIONS + ["FULLY_CONNECTED", "BATCH_MATMUL", "TRANSPOSE_CONV", "CONV_3D"]
+
+def _rewrite(target, function, *needs):
+    return rewrite("//tensorflow_lite/optimize:{} {}".format(target, function), list(needs))
+
+REWRITES = [
+    _rewrite("narrow_first", "NarrowBeforeMoving", ["QUANTIZE:float32"], _SPREADING),
+    _rewrite("fold_padding", "FoldPadding", ["PAD", "PADV2"], _CONVOLUTIONS + ["MAX_POOL_2D", "AVERAGE_POOL_2D"]),
+    _rewrite("merge_chains", "MergeElementwiseChains", _ELEMENTWISE),
+    _rewrite("simplify_floats", "SimplifyFloatFormulas", _FLOAT_ARITHMETIC),
+    _rewrite("collapse_tables", "CollapseTables", _ON_BYTES),
+    _rewrite("finish_linear", "FinishInLinearSteps", _ELEMENTWISE, _LINEAR),
+]

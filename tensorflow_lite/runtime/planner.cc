@@ -280,10 +280,9 @@ Status Planner::Finish(Segment& segment) {
   for (RewriteFunction rewrite : environment_.registry.rewrites) {
     if (!environment_.options.rewrite) break;
     rewrite(program);
-    std::erase(program.steps, nullptr);
+    RemoveDeadSteps(program);
   }
   TAILOR_TRY(program.TakeError());
-  RemoveDeadSteps(program);
   for (const auto& step : program.steps) {
     Status status = program.Prepare(*step);
     if (!status.ok()) return step->nodes.empty() ? std::move(status) : Blame(std::move(status), step->nodes[0]);

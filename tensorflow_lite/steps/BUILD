@@ -157,12 +157,27 @@ tailor_library(
 )
 
 tailor_library(
+    name = "pool",
+    srcs = ["pool.cc"],
+    hdrs = ["pool.h"],
+    deps = [
+        "//tensorflow_lite/kernels/image:pool_args",
+        "//tensorflow_lite/plan",
+    ],
+)
+
+tailor_library(
     name = "requantization",
     hdrs = ["requantization.h"],
     deps = [
         ":linear",
         "//tensorflow_lite/kernels:product",
     ],
+)
+
+tailor_library(
+    name = "rearranging",
+    hdrs = ["rearranging.h"],
 )
 
 tailor_library(

@@ -28,6 +28,7 @@ struct Piece {
   // After Simplify.
   bool IsRun() const { return axes.empty() || (axes.size() == 1 && axes[0].from == 1 && axes[0].to == 1); }
   int64_t size() const;
+  bool operator==(const Piece&) const = default;
 
   int64_t from = 0, to = 0;
   std::vector<kernels::CopyAxis> axes;  // outermost first

@@ -26,5 +26,14 @@ kernel_library(
     name = "pool",
     srcs = ["pool.cc"],
     hdrs = ["pool.h"],
-    deps = [":pixels"],
+    deps = [
+        ":pixels",
+        ":pool_args",
+    ],
+)
+
+tailor_library(
+    name = "pool_args",
+    hdrs = ["pool_args.h"],
+    deps = ["//tensorflow_lite/core:geometry"],
 )

@@ -12,6 +12,7 @@ struct Maximum {
   using Lane = T;
   static HWY_INLINE Vec<T> Read(const T* source) { return hn::LoadU(kTag<T>, source); }
   static HWY_INLINE Vec<T> Combine(Vec<T> a, Vec<T> b) { return hn::Max(a, b); }
+  static HWY_INLINE Vec<T> Repeated(int element, int count) { return hn::Set(kTag<T>, static_cast<T>(element)); }
   static HWY_INLINE Vec<T> Finish(Vec<T> maximum, int count) { return maximum; }
 };
 
@@ -21,6 +22,9 @@ struct Total {
   using Lane = Sum;
   static HWY_INLINE Vec<Sum> Read(const T* source) { return LoadWidened<Sum>(source); }
   static HWY_INLINE Vec<Sum> Combine(Vec<Sum> a, Vec<Sum> b) { return hn::Add(a, b); }
+  static HWY_INLINE Vec<Sum> Repeated(int element, int count) {
+    return hn::Set(kTag<Sum>, static_cast<Sum>(int64_t{element} * count));
+  }
 };
 
 template <class T>
@@ -104,13 +108,16 @@ void Pool(const PoolArgs& shared, int64_t begin, int64_t end, void* scratch) {
                           input_row, columns);
     TAILOR_NO_UNROLL for (int x = 0; x < args.output_width; ++x, output += channels) {
       const Span xs = Clip(args.window.x, x, args.input_width);
+      const int inside = ys.count * xs.count;
+      const int padding = args.counts_padding ? args.window.y.size * args.window.x.size - inside : 0;
       TAILOR_NO_UNROLL for (size_t c = 0; c < channels; c += hn::Lanes(tag)) {
         const Lane* column = columns + xs.first * channels + c;
         Vec<Lane> value = hn::LoadU(tag, column);
         TAILOR_NO_UNROLL for (int tap = 1; tap < xs.count; ++tap) {
           value = Reduction::Combine(value, hn::LoadU(tag, column += channels));
         }
-        StoreBefore(hn::Min(high, hn::Max(low, Reduction::Finish(value, ys.count * xs.count))), output + c, output_end);
+        if (padding) value = Reduction::Combine(value, Reduction::Repeated(args.zero_point, padding));
+        StoreBefore(hn::Min(high, hn::Max(low, Reduction::Finish(value, inside + padding))), output + c, output_end);
       }
     }
   }

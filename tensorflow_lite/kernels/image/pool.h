@@ -1,26 +1,10 @@
 // Pooling over images of [batch, height, width, channels].
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
-#include "tensorflow_lite/core/window.h"
+#include "tensorflow_lite/kernels/image/pool_args.h"
 #include "tensorflow_lite/kernels/isa.h"
 
 namespace tailor::kernels {
-
-struct PoolArgs {
-  const void* input;
-  void* output;
-  uint32_t* positions;  // of each maximum in its window, counted down the columns
-  int input_height, input_width, output_height, output_width, channels;
-  Window window;
-  Clamp clamp;
-};
-
-// Computes output rows [begin, end), counted through the batch. The scratch holds one input row at four bytes an
-// element, and two vectors more.
-using PoolFunction = void (*)(const PoolArgs& args, int64_t begin, int64_t end, void* scratch);
 
 // A table for each pair, so that the linker drops the others.
 #define TAILOR_POOL_KERNEL(Name) \

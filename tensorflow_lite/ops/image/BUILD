@@ -8,6 +8,7 @@ tailor_library(
     deps = [
         "//tensorflow_lite/kernels/image:pool",
         "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/steps:pool",
     ],
 )
 
@@ -24,5 +25,6 @@ tailor_library(
         "//tensorflow_lite/kernels/image:bilinear",
         "//tensorflow_lite/kernels/image:nearest",
         "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/steps:rearranging",
     ],
 )

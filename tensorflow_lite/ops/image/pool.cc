@@ -5,6 +5,7 @@
 
 #include "tensorflow_lite/core/arithmetic.h"
 #include "tensorflow_lite/ops/common/checks.h"
+#include "tensorflow_lite/steps/pool.h"
 
 namespace tailor::ops {
 namespace {
@@ -23,22 +24,14 @@ Status ResolveGeometry(const Value& image, int padding_mode, PoolArgs& args, Sha
   return {};
 }
 
-// A kernel with the values that its three pointers come from.
-struct PoolCall {
-  kernels::PoolFunction kernel;
-  PoolArgs args;
-  Value *image, *pooled, *positions;
-
-  Status operator()(Environment& environment) {
-    args.input = image->data;
-    args.output = pooled->data;
-    args.positions = positions ? positions->as<uint32_t>() : nullptr;
-    environment.pool.ParallelFor(
-        pooled->shape.Product(0, 2), (image->bytes + pooled->bytes) / 40,
-        [&](int64_t begin, int64_t end, int thread) { kernel(args, begin, end, environment.scratch(thread)); });
+// A step for a kernel that also reads or writes positions.
+auto WithPositions(kernels::PoolFunction kernel, PoolArgs args, Value* image, Value* pooled, Value* positions) {
+  return [=](Environment& environment) mutable -> Status {
+    args.positions = positions->as<uint32_t>();
+    RunPool(kernel, args, *image, *pooled, environment);
     return {};
-  }
-};
+  };
+}
 
 Status LowerPool(Lowering& op, const char* kind, kernels::PoolFunction kernel) {
   TAILOR_TRY(op.Expect(1, 1));
@@ -53,8 +46,7 @@ Status LowerPool(Lowering& op, const char* kind, kernels::PoolFunction kernel) {
       "the window is too large");
   Value* output = op.Output(0, shape, input->type);
   TAILOR_TRY(FusedClamp(op.option(Pool2DOptions::fused_activation_function), *output, args.clamp));
-  if (output->bytes) TAILOR_TRY(op.environment.ReserveScratch(input->shape.Product(2, 4) * 4 + kReadSlack));
-  op.Emit(kind, {input}, {output}, PoolCall{kernel, args, input, output});
+  op.Emit(std::make_unique<PoolStep>(kind, input, output, kernel, args));
   return {};
 }
 
@@ -116,7 +108,7 @@ Status LowerMaxPoolWithArgmax(Lowering& op) {
   Value* output = op.Output(0, shape, DataType::kFloat32);
   Value* positions = op.Output(1, shape, DataType::kFloat32);
   op.Emit("max pool with positions", {input}, {output, positions},
-          PoolCall{KernelFor<kernels::ArgMaxPool>(op), args, input, output, positions});
+          WithPositions(KernelFor<kernels::ArgMaxPool>(op), args, input, output, positions));
   return {};
 }
 
@@ -136,7 +128,7 @@ Status LowerMaxUnpool(Lowering& op) {
   TAILOR_TRY(op.program.TakeError());
   TAILOR_TRY(ResolveGeometry(*output, padding_mode, args, shape));
   op.Emit("max unpool", {input, positions}, {output},
-          PoolCall{KernelFor<kernels::MaxUnpool>(op), args, output, input, positions});
+          WithPositions(KernelFor<kernels::MaxUnpool>(op), args, output, input, positions));
   return {};
 }
 

@@ -5,6 +5,7 @@
 #include "tensorflow_lite/kernels/image/bilinear.h"
 #include "tensorflow_lite/kernels/image/nearest.h"
 #include "tensorflow_lite/ops/common/checks.h"
+#include "tensorflow_lite/steps/rearranging.h"
 
 namespace tailor::ops {
 namespace {
@@ -105,6 +106,34 @@ int32_t NearestTap(const Axis& axis, int position) {
   return axis.Inside(static_cast<int64_t>(axis.align_corners ? std::round(source) : source));
 }
 
+class NearestStep final : public Step {
+ public:
+  // The taps of the rows come before those of the columns.
+  NearestStep(Value* input, Value* output, std::vector<int32_t> taps)
+      : Step(kRearranging, {input}, {output}), taps_(std::move(taps)) {
+    kernel = "nearest resize";
+  }
+
+  Status Run(Environment& environment) override {
+    const Value &input = *inputs[0], &output = *outputs[0];
+    const kernels::NearestArgs args = {.input = input.data,
+                                       .output = output.data,
+                                       .rows = taps_.data(),
+                                       .columns = taps_.data() + output.shape[1],
+                                       .input_height = input.shape[1],
+                                       .input_width = input.shape[2],
+                                       .output_height = output.shape[1],
+                                       .output_width = output.shape[2],
+                                       .pixel_bytes = input.shape[3] * SizeOf(input.type)};
+    environment.pool.ParallelFor(output.shape.Product(0, 2), output.bytes / 30,
+                                 [&](int64_t begin, int64_t end, int) { ResizeNearest(args, begin, end); });
+    return {};
+  }
+
+ private:
+  const std::vector<int32_t> taps_;
+};
+
 }  // namespace
 
 Status LowerBilinearFloat(Lowering& op) {
@@ -126,22 +155,7 @@ Status LowerResizeNearest(Lowering& op) {
   TAILOR_TRY(ResolveResize(op, op.option(ResizeNearestNeighborOptions::align_corners),
                            op.option(ResizeNearestNeighborOptions::half_pixel_centers), axes, output));
   if (!output) return {};
-  Value* input = op.input(0);
-  op.Emit("nearest resize", {input}, {output},
-          [=, taps = Tabulate(axes, NearestTap)](Environment& environment) -> Status {
-            const kernels::NearestArgs args = {.input = input->data,
-                                               .output = output->data,
-                                               .rows = taps.data(),
-                                               .columns = taps.data() + axes[0].output,
-                                               .input_height = axes[0].input,
-                                               .input_width = axes[1].input,
-                                               .output_height = axes[0].output,
-                                               .output_width = axes[1].output,
-                                               .pixel_bytes = input->shape[3] * SizeOf(input->type)};
-            environment.pool.ParallelFor(output->shape.Product(0, 2), output->bytes / 30,
-                                         [&](int64_t begin, int64_t end, int) { ResizeNearest(args, begin, end); });
-            return {};
-          });
+  op.Emit(std::make_unique<NearestStep>(op.input(0), output, Tabulate(axes, NearestTap)));
   return {};
 }
 

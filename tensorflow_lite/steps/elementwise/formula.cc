@@ -1,8 +1,14 @@
 #include "tensorflow_lite/steps/elementwise/formula.h"
 
+#include <algorithm>
+
 #include "tensorflow_lite/plan/program.h"
 
 namespace tailor {
+
+Clamp Compose(Clamp first, Clamp second) {
+  return {std::clamp(first.min, second.min, second.max), std::clamp(first.max, second.min, second.max)};
+}
 
 Formula::Formula(const Shape& shape) : shape(shape), size(shape.size()) { terms.reserve(3); }
 
@@ -30,7 +36,7 @@ int Formula::Add(Term term) {
 }
 
 int Formula::CountUses(int term) const {
-  int uses = !terms[term].is_read() && terms[term].value;
+  int uses = terms[term].is_kept();
   for (const Term& user : terms) {
     for (int source : user.sources) uses += source == term;
   }
@@ -47,7 +53,7 @@ void Formula::Prune() {
   const int count = static_cast<int>(terms.size());
   bool needed[kMaxTerms] = {};
   for (int i = count - 1; i >= 0; --i) {
-    needed[i] |= !terms[i].is_read() && terms[i].value;
+    needed[i] |= terms[i].is_kept();
     for (int source : terms[i].sources) {
       if (needed[i] && source != kNoTerm) needed[source] = true;
     }

@@ -10,6 +10,11 @@
 
 namespace tailor {
 
+inline bool IsBounded(Clamp clamp) { return clamp.min != Clamp().min || clamp.max != Clamp().max; }
+
+// One clamp after another.
+Clamp Compose(Clamp first, Clamp second);
+
 // What a kernel does, for the rewrites that care.
 enum class Meaning : uint8_t {
   kOther,
@@ -33,8 +38,11 @@ struct Operation {
   // For an operation on one operand.
   void Run(size_t count, const void* input, void* output) const { kernel(count, input, input, input, output, params); }
 
-  // True if it does nothing but clamp. Adding -0.0 changes no number, whereas adding 0.0 changes -0.0.
-  bool IsClamp() const { return meaning == Meaning::kAffine && params.p == 1 && params.q == 0; }
+  // True if it does nothing but clamp, or nothing but multiply.
+  bool IsClamp() const { return AddsNothing() && params.p == 1; }
+  bool IsScaling() const { return AddsNothing() && !IsBounded(params.clamp); }
+  // Adding -0.0 changes no number, whereas adding 0.0 changes -0.0.
+  bool AddsNothing() const { return meaning == Meaning::kAffine && params.q == 0 && __builtin_signbit(params.q); }
 };
 
 inline constexpr int kNoTerm = -1;
@@ -47,6 +55,7 @@ struct Term {
   kernels::Broadcast broadcast;  // for a read
 
   bool is_read() const { return operation.meaning == Meaning::kRead; }
+  bool is_kept() const { return value && !is_read(); }
 };
 
 // The last term is the main result. A term's number is its position.

@@ -11,10 +11,12 @@ constinit const ByteTable kEveryByte = [] {
 }();
 
 Operation LookingUp(kernels::Isa isa, const ByteTable& table, DataType result) {
+  const auto copy = std::make_shared<ByteTable>(table);
   return {.kernel = kernels::Get<kernels::QuantizedKernels>(isa).look_up,
           .type = result,
           .meaning = Meaning::kLookUp,
-          .table = std::make_shared<ByteTable>(table)};
+          .params = {.table = copy.get()},
+          .table = copy};
 }
 
 }  // namespace tailor
