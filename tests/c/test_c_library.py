@@ -8,7 +8,6 @@ import pytest
 
 from tests.support import T, litert, single
 from tests.support import interfaces as models
-from tools.configure.configuration import Session
 from tools.starlark import ROOT
 
 CLIENT = Path(__file__).with_name("client.c")
@@ -16,7 +15,7 @@ CLIENT = Path(__file__).with_name("client.c")
 
 @pytest.fixture(scope="module")
 def library():
-    return next(file for file in Session.of_tests().build("//:c_library") if file.parent.name == "lib")
+    return models.c_library()
 
 
 @pytest.fixture

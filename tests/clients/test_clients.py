@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests.support.interfaces import c_library
 from tools.configure import cache
 from tools.configure.configuration import Session
 from tools.starlark import ROOT
@@ -67,5 +68,4 @@ def test_python_client(python, tmp_path, client):
 
 @pytest.mark.parametrize("client", ["pymicro_wakeword", "pyopen_wakeword"])
 def test_c_client(python, client):
-    library = next(file for file in Session.of_tests().build("//:c_library") if file.parent.name == "lib")
-    assert_alike(drive(python, client, library, ours=True), drive(python, client, ours=False))
+    assert_alike(drive(python, client, c_library(), ours=True), drive(python, client, ours=False))

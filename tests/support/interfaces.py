@@ -8,6 +8,7 @@ import numpy as np
 
 from tests.support.builder import Model, single
 from tests.support.tensors import T
+from tools.configure.configuration import Session
 from tools.starlark import ROOT
 
 EXAMPLE = ROOT / "examples" / "shapes" / "shapes.tflite"
@@ -92,3 +93,8 @@ def python(code, *arguments, executable=sys.executable, **options):
 def exported(library):
     listed = subprocess.check_output(["nm", "--dynamic", "--defined-only", library], text=True)
     return {line.split()[-1] for line in listed.splitlines()}
+
+
+def c_library():
+    (folder,) = (path for path in Session.of_tests().build("//:c_library") if path.name == "lib")
+    return next(folder.iterdir())
