@@ -96,7 +96,7 @@ def _link_shared(name, deps, exports, file_name, linkopts, **kwargs):
             macos = ["-Wl,-exported_symbols_list,$(location {})".format(exports_file)],
             windows = [],
         ),
-        deps = deps,
+        deps = deps + [Label("//toolchains:memory_functions")],
         **kwargs
     )
 

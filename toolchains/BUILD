@@ -72,6 +72,26 @@ filegroup(name = "nothing")
     ]
 ]
 
+cc_library(
+    name = "memory_functions",
+    srcs = select({
+        ":zig_with_glibc": ["memory_functions.c"],
+        "//conditions:default": [],
+    }),
+    copts = ["-fno-plt"],
+    linkstatic = True,
+    alwayslink = True,
+)
+
+config_setting(
+    name = "zig_with_glibc",
+    constraint_values = [
+        ":glibc",
+        "@platforms//os:linux",
+    ],
+    flag_values = {"//tensorflow_lite:local_compiler": "false"},
+)
+
 # zig builds libc++ during a target's first link. Linking nothing early lets that overlap with our own compiling.
 cc_binary(
     name = "warm_up",

@@ -61,8 +61,9 @@ def _zig_flags(platform):
         _flags(_COMPILE, ["-g0", "-fomit-frame-pointer"], unless = ["dbg", "symbols"]),
         # A newer compiler than the pinned one brings new warnings, which should not stop a user's build.
         _flags(_COMPILE, ["-Werror"], when = ["warnings"]),
-        # zig builds its C and C++ libraries with the flags of the link line.
-        _flags(_LINK, ["-Os", "-fPIC"]),
+        # zig builds its C and C++ libraries with the flags of the link line. At -Os its memcpy goes byte by byte,
+        # which only memory_functions.c makes harmless.
+        _flags(_LINK, ["-Os" if platform.libc == "glibc" else "-O2", "-fPIC"]),
         # Lets the objects of a platform whose C library we cannot get be tested in a program that needs none.
         _flags(_LINK, ["-target", platform.zig_target.partition(".")[0].replace("gnu", "musl")], when = ["static_musl"]),
         _flags(_LINK, ["-g"], when = ["dbg"]),

@@ -4,6 +4,7 @@ import base64
 import csv
 import email
 import hashlib
+import platform
 import re
 import shutil
 import sys
@@ -49,6 +50,13 @@ def test_a_selective_wheel_is_within_its_budget(wheel):
 def test_the_full_wheel_is_within_its_budget():
     (full,) = Session.of_tests().build("//:wheel")
     assert full.stat().st_size <= 1_200_000
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="needs glibc")
+def test_the_extension_copies_memory_with_the_c_library(wheel):
+    archive = zipfile.ZipFile(wheel)
+    (extension,) = (archive.read(name) for name in archive.namelist() if name.endswith(".so"))
+    assert b"\0memmove\0" in extension and b"\0memset\0" in extension
 
 
 def test_the_wheel_runs_the_example_from_an_empty_environment(wheel, run_example):
