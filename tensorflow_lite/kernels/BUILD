@@ -72,6 +72,12 @@ tailor_library(
 )
 
 tailor_library(
+    name = "lanes",
+    hdrs = ["lanes.h"],
+    deps = [":simd"],
+)
+
+tailor_library(
     name = "portable_math",
     srcs = ["portable_math.cc"],
     hdrs = ["portable_math.h"],

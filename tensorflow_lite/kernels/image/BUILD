@@ -6,7 +6,7 @@ kernel_library(
     name = "bilinear",
     srcs = ["bilinear.cc"],
     hdrs = ["bilinear.h"],
-    deps = [":pixels"],
+    deps = ["//tensorflow_lite/kernels:lanes"],
 )
 
 tailor_library(
@@ -16,19 +16,13 @@ tailor_library(
     hot = True,
 )
 
-tailor_library(
-    name = "pixels",
-    hdrs = ["pixels.h"],
-    deps = ["//tensorflow_lite/kernels:simd"],
-)
-
 kernel_library(
     name = "pool",
     srcs = ["pool.cc"],
     hdrs = ["pool.h"],
     deps = [
-        ":pixels",
         ":pool_args",
+        "//tensorflow_lite/kernels:lanes",
     ],
 )
 

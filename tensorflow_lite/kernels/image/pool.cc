@@ -1,6 +1,6 @@
 #include "tensorflow_lite/kernels/image/pool.h"
 
-#include "tensorflow_lite/kernels/image/pixels.h"
+#include "tensorflow_lite/kernels/lanes.h"
 
 namespace tailor::kernels::TAILOR_ISA {
 namespace {

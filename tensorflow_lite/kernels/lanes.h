@@ -1,4 +1,4 @@
-// How the image kernels move channels between memory and vectors.
+// Moves elements between memory and vectors of wider lanes.
 #pragma once
 
 #include "tensorflow_lite/kernels/simd.h"
@@ -16,8 +16,8 @@ static HWY_INLINE Vec<Wide> LoadWidened(const T* source) {
   }
 }
 
-// Stores every lane that lies before `end`, narrowing with saturation. Pixels are written in order, so the lanes that
-// spill into the next one do no harm, and only the last few stores are partial.
+// Stores every lane that lies before `end`, narrowing with saturation. Where short runs such as pixels are written in
+// order, the lanes that spill into the next one do no harm, and only the last few stores are partial.
 template <class T, class V>
 static HWY_INLINE void StoreBefore(V value, T* target, const T* end) {
   const hn::Rebind<T, hn::DFromV<V>> tag;
@@ -30,6 +30,8 @@ static HWY_INLINE void StoreBefore(V value, T* target, const T* end) {
   const size_t room = end - target;
   if (HWY_LIKELY(room >= hn::Lanes(tag))) {
     hn::StoreU(narrow, tag, target);
+  } else if constexpr (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3) {
+    hn::StoreN(narrow, tag, target, room);
   } else {
     T lanes[hn::MaxLanes(tag)];
     hn::StoreU(narrow, tag, lanes);
