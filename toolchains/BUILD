@@ -78,7 +78,10 @@ cc_library(
         ":zig_with_glibc": ["memory_functions.c"],
         "//conditions:default": [],
     }),
-    copts = ["-fno-plt"],
+    copts = [
+        "-fno-plt",
+        "-Wno-unused-command-line-argument",  # where the processor has no such mode
+    ],
     linkstatic = True,
     alwayslink = True,
 )
