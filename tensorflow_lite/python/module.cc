@@ -91,12 +91,18 @@ PyCFunction AsMethod(Function* function) {
 PyMethodDef fast_methods[] = {
     {"set_tensor", AsMethod(SetTensor), METH_FASTCALL | METH_KEYWORDS,
      "set_tensor($self, tensor_index, value)\n--\n\nCopies a value of the tensor's dtype and shape into it."},
-    {"invoke", Invoke, METH_NOARGS, "invoke($self)\n--\n\nRuns the model, with the GIL released."},
+    {"invoke", Invoke, METH_NOARGS, "invoke($self)\n--\n\nRuns the model. Other threads go on meanwhile."},
     {"get_tensor", AsMethod(GetTensor), METH_FASTCALL | METH_KEYWORDS,
      "get_tensor($self, tensor_index, subgraph_index=0)\n--\n\nA copy of a tensor's value."},
-    {},
 };
-PyType_Slot session_slots[] = {{Py_tp_methods, fast_methods}, {}};
+
+// Python has a quicker way to call a method that the object's own class defines, so the subclass gets them.
+void AddFastMethods(nb::type_object_t<Session> subclass) {
+  for (PyMethodDef& method : fast_methods) {
+    nb::setattr(subclass, method.ml_name,
+                Checked(PyDescr_NewMethod(reinterpret_cast<PyTypeObject*>(subclass.ptr()), &method)));
+  }
+}
 
 std::string_view ViewOf(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
@@ -129,7 +135,7 @@ void DefineModel(nb::module_& module) {
 }
 
 void DefineSession(nb::module_& module) {
-  nb::class_<Session>(module, "Session", nb::type_slots(session_slots))
+  nb::class_<Session>(module, "Session")
       .def("__init__",
            [](Session* self, const ModelFile& file, int threads, bool keep_all_tensors, bool rewrite,
               nb::handle register_ops) {
@@ -180,6 +186,7 @@ NB_MODULE(_core, module) {
   if (!numpy::Import() || !MissingOpsError()) nb::raise_python_error();
   module.attr("MissingOpsError") = nb::handle(MissingOpsError());
   module.def("instruction_set", InstructionSet);
+  module.def("add_fast_methods", AddFastMethods);
   DefineModel(module);
   DefineSession(module);
 }

@@ -18,6 +18,20 @@ namespace {
 // Each check takes the GIL, which may mean waiting for another thread.
 constexpr std::chrono::milliseconds kSignalCheckInterval(100);
 
+// A run this short keeps the GIL. Releasing it would cost a good part of the run, and gain other threads nothing.
+constexpr std::chrono::microseconds kBriefRun(5);
+constexpr int kTimedRuns = 16;  // after each allocation; the first few find the caches cold
+
+// Whether the time of a run can depend on more than the shapes.
+bool TimeVaries(const Graph& graph, const Options& options) {
+  for (const Subgraph& subgraph : graph.subgraphs) {
+    for (const Node& node : subgraph.nodes) {
+      if (node.op == OpCode::IF || node.op == OpCode::WHILE) return true;
+    }
+  }
+  return !options.custom_ops.empty();
+}
+
 // Copies what it needs, since a step with data-dependent shapes may be gone when the run ends.
 struct StepLog final : StepObserver {
   struct Entry {
@@ -63,20 +77,37 @@ Status Session::CheckMovable(int64_t subgraph) const {
   return CheckSubgraph(interpreter_->graph(), subgraph);
 }
 
-Status Session::CheckAccess(int64_t tensor, int64_t subgraph) const {
-  TAILOR_TRY(CheckIdle());
-  return CheckTensor(interpreter_->graph(), tensor, subgraph);
+template <class Work>
+Status Session::While(Activity activity, const Work& work) {
+  activity_ = activity;
+  Status status = work();
+  activity_ = Activity::kIdle;
+  interpreter_->environment().cancelled.store(false, std::memory_order_relaxed);
+  return status;
 }
 
 template <class Work>
 Status Session::WithoutGil(Activity activity, const Work& work) {
-  activity_ = activity;
-  PyThreadState* thread = PyEval_SaveThread();
-  Status status = work();
-  PyEval_RestoreThread(thread);
-  activity_ = Activity::kIdle;
-  interpreter_->environment().cancelled.store(false, std::memory_order_relaxed);
-  return status;
+  return While(activity, [&] {
+    PyThreadState* thread = PyEval_SaveThread();
+    Status status = work();
+    PyEval_RestoreThread(thread);
+    return status;
+  });
+}
+
+// Reaching an intermediate tensor plans and runs again, which may run Python code, and so other threads.
+Status Session::Reach(int64_t tensor, int64_t subgraph, bool writing, Value*& value) {
+  TAILOR_TRY(CheckIdle());
+  TAILOR_TRY(CheckTensor(interpreter_->graph(), tensor, subgraph));
+  Executor& executor = interpreter_->executor(subgraph);
+  return While(Activity::kChangingShapes, [&] {
+    if (writing) return executor.Write(tensor, value);
+    const Value* found = nullptr;
+    Status status = executor.Read(tensor, found);
+    value = const_cast<Value*>(found);
+    return status;
+  });
 }
 
 bool Session::SignalRaised() {
@@ -91,6 +122,7 @@ bool Session::SignalRaised() {
 
 PyObject* Session::Open(const ModelFile& file, Options options, const c::CustomOps& custom_ops) {
   TRY_OR_RAISE(custom_ops.CopyTo(options));
+  time_varies_ = TimeVaries(file.model()->graph(), options);
   options.interrupted = [this] { return SignalRaised(); };
   return NoneOrRaise(Interpreter::Create(file.model(), SelectedOps(), std::move(options), interpreter_));
 }
@@ -98,15 +130,25 @@ PyObject* Session::Open(const ModelFile& file, Options options, const c::CustomO
 PyObject* Session::Allocate(int64_t subgraph) {
   TRY_OR_RAISE(CheckMovable(subgraph));
   Executor& executor = interpreter_->executor(subgraph);
+  if (executor.allocated()) return Py_NewRef(Py_None);
+  brief_subgraph_ = -1;
+  timed_runs_left_ = kTimedRuns;
   return NoneOrRaise(WithoutGil(Activity::kChangingShapes, [&] { return executor.Allocate(); }));
 }
 
 Status Session::Run(int64_t subgraph, StepObserver* observer) {
   TAILOR_TRY(CheckMovable(subgraph));
   Executor& executor = interpreter_->executor(subgraph);
-  const bool fixed = executor.allocated() && executor.has_static_shapes();
-  return WithoutGil(fixed ? Activity::kRunningFixedShapes : Activity::kChangingShapes,
-                    [&] { return executor.Invoke(observer); });
+  if (subgraph == brief_subgraph_) return executor.Invoke(observer);
+  const bool fixed = executor.has_static_shapes();
+  return WithoutGil(fixed ? Activity::kRunningFixedShapes : Activity::kChangingShapes, [&] {
+    if (!fixed || time_varies_ || timed_runs_left_ == 0) return executor.Invoke(observer);
+    --timed_runs_left_;
+    const auto start = std::chrono::steady_clock::now();
+    TAILOR_TRY(executor.Invoke(observer));
+    if (std::chrono::steady_clock::now() - start < kBriefRun) brief_subgraph_ = subgraph;
+    return Status();
+  });
 }
 
 PyObject* Session::Invoke(int64_t subgraph) { return NoneOrRaise(Run(subgraph, nullptr)); }
@@ -147,9 +189,8 @@ PyObject* Session::ShapeOf(int64_t tensor, int64_t subgraph) {
 }
 
 PyObject* Session::Write(int64_t tensor, int64_t subgraph, PyObject* array) {
-  TRY_OR_RAISE(CheckAccess(tensor, subgraph));
   Value* value;
-  TRY_OR_RAISE(interpreter_->executor(subgraph).Write(tensor, value));
+  TRY_OR_RAISE(Reach(tensor, subgraph, true, value));
   const void* elements = numpy::ElementsIfExact(array, value->type, value->shape);
   // The array may be a view of this very tensor.
   if (elements && value->bytes) std::memmove(value->data, elements, value->bytes);
@@ -157,30 +198,21 @@ PyObject* Session::Write(int64_t tensor, int64_t subgraph, PyObject* array) {
 }
 
 PyObject* Session::WriteBytes(int64_t tensor, int64_t subgraph, std::string_view content) {
-  TRY_OR_RAISE(CheckAccess(tensor, subgraph));
   Value* value;
-  TRY_OR_RAISE(interpreter_->executor(subgraph).Write(tensor, value));
+  TRY_OR_RAISE(Reach(tensor, subgraph, true, value));
   return NoneOrRaise(Fill(*value, content));
 }
 
 PyObject* Session::Read(int64_t tensor, int64_t subgraph) {
-  TRY_OR_RAISE(CheckAccess(tensor, subgraph));
-  const Value* value;
-  activity_ = Activity::kChangingShapes;  // recomputing a tensor may run Python code, and so other threads
-  const Status read = interpreter_->executor(subgraph).Read(tensor, value);
-  activity_ = Activity::kIdle;
-  if (!read.ok()) return Raise(read);
+  Value* value;
+  TRY_OR_RAISE(Reach(tensor, subgraph, false, value));
   if (!numpy::DtypeOf(value->type)) return Bytes(value->data, value->bytes);
   return value->rank() ? numpy::Copy(value->type, value->shape, value->data) : numpy::Scalar(value->type, value->data);
 }
 
 PyObject* Session::View(int64_t tensor, bool writable, PyObject* self) {
-  TRY_OR_RAISE(CheckAccess(tensor, 0));
-  Executor& executor = interpreter_->executor();
-  const Value* value;
-  Value* written;
-  TRY_OR_RAISE(writable ? executor.Write(tensor, written) : executor.Read(tensor, value));
-  if (writable) value = written;
+  Value* value;
+  TRY_OR_RAISE(Reach(tensor, 0, writable, value));
   if (!numpy::DtypeOf(value->type)) {
     return Raise(Error(StatusCode::kInvalidArgument, "a %s tensor has no view; use get_tensor", Name(value->type)));
   }
@@ -191,7 +223,7 @@ PyObject* Session::View(int64_t tensor, bool writable, PyObject* self) {
   if (!guard) return nullptr;
   ++views_;
   PyCapsule_SetContext(guard, Py_NewRef(self));
-  const bool is_constant = const_cast<Value*>(value)->root()->constant != nullptr;
+  const bool is_constant = value->root()->constant != nullptr;
   return numpy::View(value->type, value->shape, value->data, !is_constant, guard);
 }
 

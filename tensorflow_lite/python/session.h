@@ -44,8 +44,10 @@ class Session {
   Status CheckIdle() const;
   // For calls after which tensors may lie elsewhere.
   Status CheckMovable(int64_t subgraph) const;
-  Status CheckAccess(int64_t tensor, int64_t subgraph) const;
+  Status Reach(int64_t tensor, int64_t subgraph, bool writing, Value*& value);
   Status Run(int64_t subgraph, StepObserver* observer);
+  template <class Work>
+  Status While(Activity activity, const Work& work);
   template <class Work>
   Status WithoutGil(Activity activity, const Work& work);
   bool SignalRaised();
@@ -54,6 +56,9 @@ class Session {
   // The GIL guards these two.
   Activity activity_ = Activity::kIdle;
   int views_ = 0;
+  bool time_varies_ = false;
+  int timed_runs_left_ = 0;
+  int64_t brief_subgraph_ = -1;
   std::chrono::steady_clock::time_point next_signal_check_;
 };
 

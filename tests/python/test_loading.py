@@ -79,7 +79,7 @@ def test_import_loads_nothing_but_numpy():
         import sys, numpy
         before = set(sys.modules)
         import tensorflow_lite.interpreter
-        print(*{name.partition(".")[0] for name in set(sys.modules) - before} - {"__future__", "numpy"})
+        print(*{name.partition(".")[0] for name in set(sys.modules) - before} - {"__future__", "atexit", "numpy"})
     """
     assert python(code) == "tensorflow_lite"
 

@@ -25,7 +25,7 @@ def test_a_fixed_batch_is_explained_and_recovers():
     interpreter.resize_tensor_input(0, [4, 6])
     with pytest.raises(RuntimeError, match=r"(?is)node 0.*RESHAPE.*") as error:
         interpreter.allocate_tensors()
-    assert all(part in str(error.value) for part in ["[4, 6]", "[1, 2, 3]", "fixed"])
+    assert all(part in str(error.value) for part in ["[4, 6]", "[1, 2, 3]", "fixes dimension 0 at 1"])
     interpreter.resize_tensor_input(0, [1, 6])
     assert call(allocated(interpreter), np.ones((1, 6))).shape == (1, 2, 3)
 

@@ -12,6 +12,9 @@ class MissingOpsError(ValueError, RuntimeError): ...
 def instruction_set() -> str:
     """The set that a new interpreter would use."""
 
+def add_fast_methods(subclass: type[Session], /) -> None:
+    """Gives it set_tensor, invoke and get_tensor."""
+
 class Model:
     def __init__(self, source: bytes, is_path: bool, /) -> None: ...
     def content(self) -> bytes: ...

@@ -206,7 +206,7 @@ class Interpreter(_core.Session):
     def _get_full_signature_list(self) -> dict[str, dict[str, dict[str, int]]]:
         return {
             key: {"inputs": dict(sorted(inputs)), "outputs": dict(sorted(outputs))}
-            for key, _, inputs, outputs in sorted(self._model.signatures())
+            for key, _, inputs, outputs in self._model.signatures()
         }
 
     def _get_tensor_details(self, tensor_index: SupportsIndex, subgraph_index: SupportsIndex = 0) -> dict[str, Any]:
@@ -217,8 +217,6 @@ class Interpreter(_core.Session):
         shape = self._shape(tensor, subgraph)
         if block:
             scales = self._get_tensor(block_scales, subgraph).ravel()
-        if sparsity and not sparsity["block_map"].size:
-            del sparsity["block_map"]
         if self._compress_zero_points and (zero_points == zero_points[:1]).all():
             zero_points = zero_points[:1]
         return {
@@ -274,6 +272,9 @@ class Interpreter(_core.Session):
             return value
         shape = tuple(self._shape(tensor, subgraph).tolist())
         return _values.decode(value, self._model.tensor(tensor, subgraph)[1], shape)
+
+
+_core.add_fast_methods(Interpreter)
 
 
 class InterpreterWithCustomOps(Interpreter):
