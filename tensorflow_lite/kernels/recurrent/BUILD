@@ -7,7 +7,7 @@ kernel_library(
     srcs = ["float_cells.cc"],
     hdrs = ["float_cells.h"],
     deps = [
-        "//tensorflow_lite/kernels:lanes",
+        ":remember",
         "//tensorflow_lite/kernels:vector_math",
     ],
 )
@@ -21,7 +21,7 @@ kernel_library(
     hdrs = ["integer_cells.h"],
     deps = [
         ":layer_norm",
-        "//tensorflow_lite/kernels:lanes",
+        ":remember",
     ],
 )
 
@@ -30,4 +30,10 @@ tailor_library(
     srcs = ["layer_norm.cc"],
     hdrs = ["layer_norm.h"],
     deps = ["//tensorflow_lite/kernels:fixed_point"],
+)
+
+tailor_library(
+    name = "remember",
+    hdrs = ["remember.h"],
+    deps = ["//tensorflow_lite/kernels:lanes"],
 )

@@ -1,6 +1,7 @@
 #include "tensorflow_lite/kernels/recurrent/float_cells.h"
 
 #include "tensorflow_lite/kernels/lanes.h"
+#include "tensorflow_lite/kernels/recurrent/remember.h"
 #include "tensorflow_lite/kernels/vector_math.h"
 
 namespace tailor::kernels::TAILOR_ISA {
@@ -137,7 +138,8 @@ void DequantizeRow(const int32_t* sums, size_t count, RowQuantization row, const
 
 }  // namespace
 
-TAILOR_DEFINE_KERNELS(FloatCellKernels) = {.lstm = Lstm, .activate = Activate, .row_dots = RowDots};
+TAILOR_DEFINE_KERNELS(FloatCellKernels) = {
+    .lstm = Lstm, .activate = Activate, .remember = Remember<float>, .row_dots = RowDots};
 TAILOR_DEFINE_KERNELS(DynamicRowKernels) = {.quantize = QuantizeRow, .dequantize = DequantizeRow};
 
 }  // namespace tailor::kernels::TAILOR_ISA

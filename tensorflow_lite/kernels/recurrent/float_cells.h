@@ -27,6 +27,7 @@ struct FloatCellKernels {
   void (*lstm)(const FloatLstmCell& cell, const float* from_input, float* gates, float* state, float* hidden);
   // result = activation(a + b), where `b` may be null.
   void (*activate)(CellActivation activation, const float* a, const float* b, size_t count, float* result);
+  void (*remember)(const float* newest, size_t rows, size_t length, float* memory);
   // The dot product of each row of `a` with the same row of `b`.
   void (*row_dots)(const float* a, const float* b, size_t rows, size_t length, float* result);
 };

@@ -2,6 +2,7 @@
 
 #include "tensorflow_lite/kernels/lanes.h"
 #include "tensorflow_lite/kernels/recurrent/fractions.h"
+#include "tensorflow_lite/kernels/recurrent/remember.h"
 
 namespace tailor::kernels::TAILOR_ISA {
 namespace {
@@ -134,26 +135,30 @@ void ToInt8(const int32_t* sums, const int32_t* bias, size_t count, FixedMultipl
   }
 }
 
-// The rows are short, so this uses narrow vectors, and adds up the lanes of four rows at a time.
+// The rows are short, so the vectors run across them: neighbours are added up for as long as the length is even.
 void RowDots(const int16_t* a, const int16_t* b, size_t rows, size_t length, int32_t* result) {
-  const hn::FixedTag<int16_t, 8> narrow;
-  const hn::FixedTag<int32_t, 4> wide;
-  const size_t last = (length - 1) / 8 * 8;
-  const auto tail = hn::VecFromMask(narrow, hn::FirstN(narrow, length - last));
-  const auto dot = [&](size_t row) __attribute__((always_inline)) {
-    const size_t start = Least(row, rows - 1) * length;
-    auto sum = hn::WidenMulPairwiseAdd(wide, hn::And(hn::LoadU(narrow, a + start + last), tail),
-                                       hn::LoadU(narrow, b + start + last));
-    TAILOR_NO_UNROLL for (size_t i = start; i < start + last; i += 8) {
-      sum = hn::Add(sum, hn::WidenMulPairwiseAdd(wide, hn::LoadU(narrow, a + i), hn::LoadU(narrow, b + i)));
+  size_t count = rows * length;
+  if (length % 2) {
+    TAILOR_NO_UNROLL for (size_t i = 0; i < count; i += kLanes)
+        hn::StoreU(hn::Mul(Load(a + i), Load(b + i)), kInt, result + i);
+  } else {
+    length /= 2, count /= 2;
+    TAILOR_NO_UNROLL for (size_t i = 0; i < count; i += kLanes) {
+      hn::StoreU(hn::WidenMulPairwiseAdd(kInt, hn::LoadU(kShort, a + 2 * i), hn::LoadU(kShort, b + 2 * i)), kInt,
+                 result + i);
     }
-    return sum;
-  };
-  const auto fold = [&](auto low, auto high) {
-    return hn::Add(hn::ConcatEven(wide, high, low), hn::ConcatOdd(wide, high, low));
-  };
-  TAILOR_NO_UNROLL for (size_t row = 0; row < rows; row += 4) {
-    hn::StoreU(fold(fold(dot(row), dot(row + 1)), fold(dot(row + 2), dot(row + 3))), wide, result + row);
+  }
+  while (length % 2 == 0) {
+    length /= 2, count /= 2;
+    TAILOR_NO_UNROLL for (size_t i = 0; i < count; i += kLanes) {
+      const Ints low = Load(result + 2 * i), high = Load(result + 2 * i + kLanes);
+      hn::StoreU(hn::Add(hn::ConcatEven(kInt, high, low), hn::ConcatOdd(kInt, high, low)), kInt, result + i);
+    }
+  }
+  TAILOR_NO_UNROLL for (size_t row = 0; length > 1 && row < rows; ++row) {
+    uint32_t sum = 0;
+    TAILOR_NO_UNROLL for (size_t i = 0; i < length; ++i) sum += result[row * length + i];
+    result[row] = static_cast<int32_t>(sum);
   }
 }
 
@@ -161,6 +166,7 @@ void RowDots(const int16_t* a, const int16_t* b, size_t rows, size_t length, int
 
 TAILOR_DEFINE_KERNELS(IntegerLstmKernels) = {.lstm = Lstm};
 TAILOR_DEFINE_KERNELS(BasicLstmKernels) = {.lstm = BasicLstm};
-TAILOR_DEFINE_KERNELS(IntegerRowKernels) = {.to_int16 = ToInt16, .to_int8 = ToInt8, .row_dots = RowDots};
+TAILOR_DEFINE_KERNELS(IntegerRowKernels) = {
+    .to_int16 = ToInt16, .to_int8 = ToInt8, .remember = Remember<int16_t>, .row_dots = RowDots};
 
 }  // namespace tailor::kernels::TAILOR_ISA

@@ -47,7 +47,9 @@ struct IntegerRowKernels {
   // `bias` may be null. The result's magnitude is at most `clip`.
   void (*to_int8)(const int32_t* sums, const int32_t* bias, size_t count, FixedMultiplier scale, int32_t zero_point,
                   int32_t clip, int8_t* result);
-  // The dot product of each row of `a` with the same row of `b`. The result has room for three more.
+  void (*remember)(const int16_t* newest, size_t rows, size_t length, int16_t* memory);
+  // The dot product of each row of `a` with the same row of `b`. `result` has room for every product
+  // and two vectors more.
   void (*row_dots)(const int16_t* a, const int16_t* b, size_t rows, size_t length, int32_t* result);
 };
 TAILOR_DECLARE_KERNELS(IntegerRowKernels);

@@ -231,7 +231,7 @@ Status LowerFloatSvdf(Lowering& op, Product product) {
   TAILOR_TRY(product(op, svdf.input, {svdf.feature_weights}, nullptr, features));
   op.Emit("SVDF", Present({features, svdf.state, time_weights, svdf.bias}), {svdf.output, svdf.state},
           [=](Environment& environment) -> Status {
-            svdf.Remember(FloatsOf(features));
+            Kernels(environment).remember(FloatsOf(features), features->size(), svdf.memory, svdf.state->as<float>());
             const size_t units = svdf.units, length = svdf.unit_length();
             for (int i = 0; i < svdf.batch; ++i) {
               float* row = svdf.output->as<float>() + i * units;

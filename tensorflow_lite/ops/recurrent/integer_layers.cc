@@ -186,13 +186,13 @@ Status LowerSvdfInt8(Lowering& op) {
   TAILOR_TRY(IntegerProduct(op, svdf.input, {svdf.feature_weights}, nullptr, sums));
   const FixedMultiplier to_state(svdf.input->scale() * svdf.feature_weights->scale() / svdf.state->scale());
   const FixedMultiplier to_output(svdf.state->scale() * svdf.time_weights->scale() / svdf.output->scale());
-  TAILOR_TRY(op.environment.ReserveScratch(sums->bytes + kReadSlack));
+  TAILOR_TRY(op.environment.ReserveScratch(Most(sums->bytes, 2 * svdf.time_weights->bytes) + kReadSlack));
   op.Emit("SVDF", {sums, svdf.state, svdf.time_weights, svdf.bias ? svdf.bias : sums}, {svdf.output, svdf.state},
           [=, length = svdf.unit_length(), zero_point = svdf.output->zero_point()](Environment& environment) -> Status {
             const kernels::IntegerRowKernels& kernels = RowKernels(environment);
             auto* features = reinterpret_cast<int16_t*>(environment.scratch(0));
             kernels.to_int16(sums->as<int32_t>(), sums->bytes / 4, to_state, features);
-            svdf.Remember(features);
+            kernels.remember(features, sums->bytes / 4, svdf.memory, svdf.state->as<int16_t>());
             auto* dots = reinterpret_cast<int32_t*>(environment.scratch(0));
             for (size_t at = 0; at < svdf.output->bytes; at += svdf.units) {
               kernels.row_dots(svdf.state->as<int16_t>() + at * length, svdf.time_weights->as<int16_t>(), svdf.units,

@@ -9,14 +9,6 @@ struct Svdf {
   // Checks every shape but only the state's type, and makes the output.
   Status Read(Lowering& op, DataType state_type);
 
-  // Drops the oldest value from each filter's memory, and appends the newest.
-  template <class T>
-  void Remember(const T* newest) const {
-    T* memories = state->as<T>();
-    std::memmove(memories, memories + 1, state->bytes - sizeof(T));
-    for (size_t i = 0, end = size_t{1} * batch * filters; i < end; ++i) memories[(i + 1) * memory - 1] = newest[i];
-  }
-
   // The filters of one unit lie together, so its sum is one dot product of this length.
   size_t unit_length() const { return size_t{1} * filters / units * memory; }
 
