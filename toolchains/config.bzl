@@ -61,6 +61,8 @@ def _zig_flags(platform):
         _flags(_COMPILE, ["-g0", "-fomit-frame-pointer"], unless = ["dbg", "symbols"]),
         # A newer compiler than the pinned one brings new warnings, which should not stop a user's build.
         _flags(_COMPILE, ["-Werror"], when = ["warnings"]),
+        # Asks toolchains/zig/c++ for precompiled headers. Bindings are too few to repay a set of their own.
+        _flags(_CPP, ["-DTAILOR_PRELUDE"], when = ["warnings"], unless = ["exceptions"]),
         # zig builds its C and C++ libraries with the flags of the link line. At -Os its memcpy goes byte by byte,
         # which only memory_functions.c makes harmless.
         _flags(_LINK, ["-Os" if platform.libc == "glibc" else "-O2", "-fPIC"]),
