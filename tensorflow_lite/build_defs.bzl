@@ -127,7 +127,8 @@ def python_extension(name, srcs, deps = [], bindings = "@nanobind", copts = [], 
     tailor_library(
         name = name + "_bindings",
         srcs = srcs,
-        copts = copts + ["-fno-strict-aliasing"],
+        # nanobind's headers use stderr, and under the stable ABI Python.h does not declare it for them.
+        copts = copts + ["-fno-strict-aliasing", "-include", "cstdio"],
         exceptions = True,
         visibility = ["//:__pkg__"],
         deps = deps + [bindings],
