@@ -1,5 +1,7 @@
 #include "tensorflow_lite/python/model_file.h"
 
+#include <algorithm>
+
 #include "tensorflow_lite/python/convert.h"
 #include "tensorflow_lite/python/numpy_api.h"
 
@@ -11,7 +13,7 @@ PyObject* Bindings(const std::vector<Signature::Binding>& bindings) {
 }
 
 PyObject* DescribeSparsity(const Sparsity* sparsity) {
-  if (!sparsity) return Py_NewRef(Py_None);
+  if (!sparsity) return PyDict_New();
   PyObject* dimensions = List(sparsity->dimensions, [](const Sparsity::Dimension& dimension) {
     if (!dimension.compressed) return Py_BuildValue("{sisi}", "format", 0, "dense_size", dimension.dense_size);
     return Py_BuildValue("{sisNsN}", "format", 1, "array_segments", numpy::Vector(dimension.segments), "array_indices",
@@ -37,12 +39,28 @@ Status CheckTensor(const Graph& graph, int64_t tensor, int64_t subgraph) {
                static_cast<long long>(tensor), tensors);
 }
 
+PyObject* DetailsOf(const Tensor& tensor, int index, const Shape& shape) {
+  const Quantization& quantization = tensor.quantization;
+  const bool per_tensor = quantization.scales.size() == 1;
+  const bool has_free_axis = std::count(tensor.signature.begin(), tensor.signature.end(), -1);
+  PyObject* parameters = Py_BuildValue("{sNsNsisi}", "scales", numpy::Vector(quantization.scales), "zero_points",
+                                       numpy::Vector(quantization.zero_points), "quantized_dimension",
+                                       quantization.dimension, "block_size", quantization.block_size);
+  return Py_BuildValue("{sNsisNsNsOs(di)sNsN}", "name", Text(tensor.name), "index", index, "shape",
+                       numpy::Vector(shape), "shape_signature", numpy::Vector(has_free_axis ? tensor.signature : shape),
+                       "dtype", numpy::ScalarClassOf(tensor.type), "quantization",
+                       per_tensor ? quantization.scales[0] : 0.0, per_tensor ? quantization.zero_points[0] : 0,
+                       "quantization_parameters", parameters, "sparsity_parameters",
+                       DescribeSparsity(tensor.sparsity.get()));
+}
+
 PyObject* ModelFile::Load(PyObject* source, bool is_path) {
+  if (is_path && !PyUnicode_FSConverter(source, &source)) return nullptr;
+  // Only Python objects own a model, so the GIL is held when the last owner lets go.
+  const std::shared_ptr<const void> owner(is_path ? source : Py_NewRef(source), Py_DecRef);
   char* data;
   Py_ssize_t size;
-  if (PyBytes_AsStringAndSize(source, &data, is_path ? nullptr : &size) < 0) return nullptr;
-  // Only Python objects own a model, so the GIL is held when the last owner lets go.
-  const std::shared_ptr<const void> owner(Py_NewRef(source), Py_DecRef);
+  if (PyBytes_AsStringAndSize(source, &data, &size) < 0) return nullptr;
   PyThreadState* thread = PyEval_SaveThread();
   const Status status = is_path ? Model::FromFile(data, model_) : Model::FromBytes(data, size, owner, model_);
   PyEval_RestoreThread(thread);
@@ -87,15 +105,17 @@ PyObject* ModelFile::Nodes(int64_t subgraph) const {
   });
 }
 
-PyObject* ModelFile::DescribeTensor(int64_t index, int64_t subgraph) const {
+PyObject* ModelFile::Details(int64_t index, int64_t subgraph) const {
   if (const Status status = CheckTensor(model_->graph(), index, subgraph); !status.ok()) return Raise(status);
   const Tensor& tensor = model_->graph().subgraphs[subgraph].tensors[index];
-  const Quantization& quantization = tensor.quantization;
-  return Py_BuildValue("NsNNNNiiiNn", Text(tensor.name), Name(tensor.type), numpy::Vector(tensor.shape),
-                       numpy::Vector(tensor.signature), numpy::Vector(quantization.scales),
-                       numpy::Vector(quantization.zero_points), quantization.dimension, quantization.block_size,
-                       quantization.block_scales, DescribeSparsity(tensor.sparsity.get()),
-                       static_cast<Py_ssize_t>(tensor.constant ? tensor.constant->size() : 0));
+  return DetailsOf(tensor, index, tensor.shape);
+}
+
+PyObject* ModelFile::Storage(int64_t index, int64_t subgraph) const {
+  if (const Status status = CheckTensor(model_->graph(), index, subgraph); !status.ok()) return Raise(status);
+  const Tensor& tensor = model_->graph().subgraphs[subgraph].tensors[index];
+  return Py_BuildValue("sni", Name(tensor.type), static_cast<Py_ssize_t>(tensor.constant ? tensor.constant->size() : 0),
+                       tensor.quantization.block_scales);
 }
 
 }  // namespace tailor::python

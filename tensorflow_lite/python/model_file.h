@@ -12,9 +12,12 @@ namespace tailor::python {
 Status CheckSubgraph(const Graph& graph, int64_t subgraph);
 Status CheckTensor(const Graph& graph, int64_t tensor, int64_t subgraph);
 
+// The dict that get_tensor_details gives for a tensor that has `shape` at present.
+PyObject* DetailsOf(const Tensor& tensor, int index, const Shape& shape);
+
 class ModelFile {
  public:
-  // `source` is a bytes object: a path, or the content, which is then kept and not copied.
+  // `source` is a path, or a bytes object with the content, which is then kept and not copied.
   PyObject* Load(PyObject* source, bool is_path);
 
   const std::shared_ptr<const Model>& model() const { return model_; }
@@ -24,7 +27,8 @@ class ModelFile {
   PyObject* Signatures() const;
   PyObject* Metadata() const;
   PyObject* Nodes(int64_t subgraph) const;
-  PyObject* DescribeTensor(int64_t tensor, int64_t subgraph) const;
+  PyObject* Details(int64_t tensor, int64_t subgraph) const;
+  PyObject* Storage(int64_t tensor, int64_t subgraph) const;
 
  private:
   std::shared_ptr<const Model> model_;

@@ -131,17 +131,20 @@ void DefineModel(nb::module_& module) {
       .def("signatures", Bind<&ModelFile::Signatures>())
       .def("metadata", Bind<&ModelFile::Metadata>())
       .def("nodes", Bind<&ModelFile::Nodes>())
-      .def("tensor", Bind<&ModelFile::DescribeTensor>());
+      .def("details", Bind<&ModelFile::Details>())
+      .def("storage", Bind<&ModelFile::Storage>());
 }
 
 void DefineSession(nb::module_& module) {
   nb::class_<Session>(module, "Session")
       .def("__init__",
            [](Session* self, const ModelFile& file, int threads, bool keep_all_tensors, bool rewrite,
-              nb::handle register_ops) {
+              nb::tuple registerers) {
              Options options{.threads = threads, .keep_all_tensors = keep_all_tensors, .rewrite = rewrite};
              c::CustomOps custom_ops;
-             register_ops(reinterpret_cast<uintptr_t>(static_cast<TailorOpRegistry*>(&custom_ops)));
+             for (nb::handle registerer : registerers) {
+               registerer(reinterpret_cast<uintptr_t>(static_cast<TailorOpRegistry*>(&custom_ops)));
+             }
              Construct(self, [&](Session& session) { return session.Open(file, std::move(options), custom_ops); });
            })
       .def("_allocate", Bind<&Session::Allocate>())
@@ -149,7 +152,7 @@ void DefineSession(nb::module_& module) {
       .def("_profile", Bind<&Session::Profile>())
       .def("_reset_variables", Bind<&Session::ResetVariables>())
       .def("_cancel", &Session::Cancel)
-      .def("_shape", Bind<&Session::ShapeOf>())
+      .def("_details", Bind<&Session::Details>())
       .def("_read", Bind<&Session::Read>())
       .def("_plan_facts", Bind<&Session::PlanFacts>())
       .def("_save_resources", Bind<&Session::SaveResources>())
@@ -159,8 +162,12 @@ void DefineSession(nb::module_& module) {
            })
       .def("_resize", [](Session& self, int64_t tensor, int64_t subgraph, nb::list shape,
                          bool strict) { return Checked(self.Resize(tensor, subgraph, ShapeOf(shape), strict)); })
-      .def("_write", [](Session& self, int64_t tensor, int64_t subgraph,
-                        nb::handle array) { return Checked(self.Write(tensor, subgraph, array.ptr())); })
+      .def(
+          "_write",
+          [](Session& self, int64_t tensor, int64_t subgraph, nb::handle array) {
+            return Checked(self.Write(tensor, subgraph, array.ptr()));
+          },
+          nb::arg(), nb::arg(), nb::arg().none())
       .def("_write_bytes",
            [](Session& self, int64_t tensor, int64_t subgraph, nb::bytes content) {
              return Checked(self.WriteBytes(tensor, subgraph, ViewOf(content)));

@@ -6,7 +6,7 @@
 namespace tailor::python::numpy {
 namespace {
 
-// The start of an ndarray, which NumPy's ABI fixes.
+// The starts of an ndarray and a dtype, which NumPy's ABI fixes.
 struct Array {
   PyObject base;
   char* data;
@@ -16,6 +16,11 @@ struct Array {
   PyObject* owner;
   PyObject* dtype;
   int flags;
+};
+
+struct Dtype {
+  PyObject base;
+  PyObject* scalar_class;
 };
 
 constexpr int kContiguousFlag = 0x1;
@@ -82,6 +87,10 @@ bool Import() {
 }
 
 PyObject* DtypeOf(DataType type) { return dtypes[static_cast<int>(type)]; }
+
+PyObject* ScalarClassOf(DataType type) {
+  return DtypeOf(type) ? reinterpret_cast<Dtype*>(DtypeOf(type))->scalar_class : Py_None;
+}
 
 const void* ElementsIfExact(PyObject* object, DataType type, const Shape& shape) {
   PyObject* dtype = DtypeOf(type);

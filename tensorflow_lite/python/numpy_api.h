@@ -15,6 +15,8 @@ bool Import();
 
 // Borrowed. Null, with no exception, for a type that NumPy lacks.
 PyObject* DtypeOf(DataType type);
+// Borrowed: a class such as numpy.float32, or None.
+PyObject* ScalarClassOf(DataType type);
 
 // The elements of `object` if it is an ndarray with exactly this type and shape, in C order; else null, with no
 // exception.

@@ -182,10 +182,11 @@ void Session::Cancel() {
   if (activity_ != Activity::kIdle) interpreter_->environment().cancelled = true;
 }
 
-PyObject* Session::ShapeOf(int64_t tensor, int64_t subgraph) {
+PyObject* Session::Details(int64_t tensor, int64_t subgraph) {
   if (activity_ == Activity::kChangingShapes) return Raise(CheckIdle());
   TRY_OR_RAISE(CheckTensor(interpreter_->graph(), tensor, subgraph));
-  return numpy::Vector(interpreter_->executor(subgraph).shape(tensor));
+  const Executor& executor = interpreter_->executor(subgraph);
+  return DetailsOf(executor.subgraph().tensors[tensor], tensor, executor.shape(tensor));
 }
 
 PyObject* Session::Write(int64_t tensor, int64_t subgraph, PyObject* array) {

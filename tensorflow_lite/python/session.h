@@ -27,7 +27,7 @@ class Session {
   PyObject* ResetVariables();
   void Cancel();
 
-  PyObject* ShapeOf(int64_t tensor, int64_t subgraph);
+  PyObject* Details(int64_t tensor, int64_t subgraph);
   // False if `array` needs converting or does not fit.
   PyObject* Write(int64_t tensor, int64_t subgraph, PyObject* array);
   PyObject* Read(int64_t tensor, int64_t subgraph);

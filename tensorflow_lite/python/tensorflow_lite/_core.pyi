@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from os import PathLike
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -6,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 _Ints = NDArray[np.int32]
 _Bindings = list[tuple[str, int]]
+_Registerers = tuple[Callable[[int], object], ...]
 
 class MissingOpsError(ValueError, RuntimeError): ...
 
@@ -16,7 +18,7 @@ def add_fast_methods(subclass: type[Session], /) -> None:
     """Gives it set_tensor, invoke and get_tensor."""
 
 class Model:
-    def __init__(self, source: bytes, is_path: bool, /) -> None: ...
+    def __init__(self, source: str | bytes | PathLike[str], is_path: bool, /) -> None: ...
     def content(self) -> bytes: ...
     def subgraphs(self) -> list[tuple[list[int], list[int], int]]:
         """Inputs, outputs and the number of tensors."""
@@ -25,17 +27,16 @@ class Model:
     def metadata(self) -> list[tuple[str, bytes]]: ...
     def nodes(self, subgraph: int, /) -> list[tuple[str, _Ints, _Ints]]:
         """Op, inputs and outputs."""
-    def tensor(
-        self, tensor: int, subgraph: int, /
-    ) -> tuple[str, str, _Ints, _Ints, NDArray[np.float32], _Ints, int, int, int, dict[str, Any] | None, int]:
-        """Name, type, shape, signature, scales, zero points, their axis, block size, the tensor of block scales,
-        sparsity, and the bytes of a constant."""
+    def details(self, tensor: int, subgraph: int, /) -> dict[str, Any]:
+        """As `get_tensor_details`, but with no scales for blocks, and None for a dtype that NumPy lacks."""
+    def storage(self, tensor: int, subgraph: int, /) -> tuple[str, int, int]:
+        """The type's name, the bytes of a constant, and the tensor that holds the scales of its blocks."""
 
 class Session:
     def __init__(
-        self, model: Model, threads: int, keep_all_tensors: bool, rewrite: bool, register_ops: Callable[[int], None], /
+        self, model: Model, threads: int, keep_all_tensors: bool, rewrite: bool, registerers: _Registerers, /
     ) -> None:
-        """Calls `register_ops` with the address of a TailorOpRegistry."""
+        """Calls each registerer with the address of a TailorOpRegistry."""
     def set_tensor(self, tensor_index: SupportsIndex, value: ArrayLike) -> None: ...
     def invoke(self) -> None: ...
     def get_tensor(self, tensor_index: SupportsIndex, subgraph_index: SupportsIndex = 0) -> Any: ...
@@ -46,7 +47,8 @@ class Session:
     def _reset_variables(self) -> None: ...
     def _cancel(self) -> None: ...
     def _resize(self, tensor: int, subgraph: int, shape: list[int], strict: bool, /) -> None: ...
-    def _shape(self, tensor: int, subgraph: int, /) -> _Ints: ...
+    def _details(self, tensor: int, subgraph: int, /) -> dict[str, Any]:
+        """As `Model.details`, with the present shape."""
     def _read(self, tensor: int, subgraph: int, /) -> Any:
         """An array or a scalar; the stored bytes for a type that NumPy lacks."""
     def _write(self, tensor: int, subgraph: int, array: object, /) -> bool:

@@ -1,5 +1,6 @@
 """Models by URL. fsspec supplies the file systems, their options and the caching."""
 
+import os
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -28,6 +29,8 @@ def read(url: str, storage_options: Mapping[str, Any] | None) -> bytes:
         # A caching file system would serve what it got of the file from now on.
         if hasattr(file_system, "pop_from_cache"):
             file_system.pop_from_cache(path)
+            if partial := file_system._check_file(path):  # simplecache keeps no list to pop from
+                os.remove(partial)
         if isinstance(error, ImportError) or not isinstance(error, Exception):
             raise
         # Each file system has exceptions of its own, and callers expect the one for a bad path.

@@ -18,7 +18,7 @@ def save(interpreter: Interpreter) -> dict[str, Any]:
         sources = [*interpreter._subgraphs[subgraph][0], *variables]
         subgraphs[subgraph] = {
             "allocated": allocated,
-            "shapes": {tensor: interpreter._shape(tensor, subgraph).tolist() for tensor in sources},
+            "shapes": {tensor: interpreter._shape(tensor, subgraph) for tensor in sources},
             "variables": {tensor: interpreter.get_tensor(tensor, subgraph) for tensor in variables if allocated},
         }
     return {
@@ -39,8 +39,8 @@ def restore(kind: type[_Interpreter], model: _core.Model, state: dict[str, Any])
         interpreter._restore_resource(*resource)
     for subgraph, saved in state["subgraphs"].items():
         for tensor, shape in saved["shapes"].items():
-            if shape != interpreter._shape(tensor, subgraph).tolist():
-                interpreter._resize(tensor, subgraph, shape, False)
+            if shape != interpreter._shape(tensor, subgraph):
+                interpreter._resize(tensor, subgraph, list(shape), False)
         if saved["allocated"]:
             interpreter._allocate(subgraph)
         for tensor, value in saved["variables"].items():

@@ -21,8 +21,9 @@ def dtype_of(type_name: str) -> np.dtype[Any]:
     return dtype
 
 
-def conform(value: ArrayLike, type_name: str, shape: tuple[int, ...], label: str) -> NDArray[Any]:
+def conform(value: ArrayLike, type_name: str, details: dict[str, Any]) -> NDArray[Any]:
     """The value in C order and this machine's byte order, if it has the tensor's type and shape."""
+    shape, label = tuple(details["shape"].tolist()), f"input {details['index']}, name: {details['name']}"
     # NumPy's own string types would drop trailing zero bytes.
     array = np.asarray(value, dtype=object if type_name == "string" else None)
     dtype = array.dtype if type_name == "string" else dtype_of(type_name)

@@ -6,7 +6,6 @@ Importing this is part of every user's start-up time, so whatever is seldom need
 from __future__ import annotations
 
 import enum
-import os
 from _thread import allocate_lock
 from operator import index as _index
 from typing import TYPE_CHECKING, Any
@@ -17,6 +16,7 @@ from tensorflow_lite import _core, _values
 from tensorflow_lite._core import MissingOpsError
 
 if TYPE_CHECKING:
+    import os
     from collections.abc import Callable, Iterable, Mapping
     from typing import SupportsIndex, TypeVar
 
@@ -115,13 +115,13 @@ class Interpreter(_core.Session):
         self._start(_load_model(model_path, model_content, storage_options))
 
     def _start(self, model: _core.Model) -> None:
-        _core.Session.__init__(self, model, *self._options, self._register_ops)
+        _core.Session.__init__(self, model, *self._options, self._registerers())
         self._model = model
         self._subgraphs = model.subgraphs()
         self._runner_lock = allocate_lock()
 
-    def _register_ops(self, registry: int) -> None:
-        """Adds nothing here; see InterpreterWithCustomOps."""
+    def _registerers(self) -> tuple[Callable[[int], object], ...]:
+        return ()
 
     def clone(self: _Self) -> _Self:
         """Another interpreter with the same options, shapes and state, for another thread. It shares packed weights."""
@@ -211,33 +211,22 @@ class Interpreter(_core.Session):
 
     def _get_tensor_details(self, tensor_index: SupportsIndex, subgraph_index: SupportsIndex = 0) -> dict[str, Any]:
         tensor, subgraph = _index(tensor_index), _index(subgraph_index)
-        name, type_name, _, signature, scales, zero_points, axis, block, block_scales, sparsity, _ = self._model.tensor(
-            tensor, subgraph
-        )
-        shape = self._shape(tensor, subgraph)
-        if block:
-            scales = self._get_tensor(block_scales, subgraph).ravel()
-        if self._compress_zero_points and (zero_points == zero_points[:1]).all():
-            zero_points = zero_points[:1]
-        return {
-            "name": name,
-            "index": tensor,
-            "shape": shape,
-            "shape_signature": signature if -1 in signature.tolist() else shape.copy(),
-            "dtype": _values.dtype_of(type_name).type,
-            "quantization": (scales.item(), zero_points.item()) if len(zero_points) == len(scales) == 1 else (0.0, 0),
-            "quantization_parameters": {
-                "scales": scales,
-                "zero_points": zero_points,
-                "quantized_dimension": axis,
-                "block_size": block,
-            },
-            "sparsity_parameters": sparsity or {},
-        }
+        details = self._details(tensor, subgraph)
+        parameters = details["quantization_parameters"]
+        if details["dtype"] is None:
+            details["dtype"] = _values.dtype_of(self._model.storage(tensor, subgraph)[0]).type
+        if parameters["block_size"]:
+            parameters["scales"] = self._get_tensor(self._model.storage(tensor, subgraph)[2], subgraph).ravel()
+        if self._compress_zero_points and len(set(parameters["zero_points"].tolist())) == 1:
+            parameters["zero_points"] = parameters["zero_points"][:1]
+        return details
+
+    def _shape(self, tensor: int, subgraph: int) -> tuple[int, ...]:
+        return tuple(self._details(tensor, subgraph)["shape"].tolist())
 
     def _get_ops_details(self) -> list[dict[str, Any]]:
         def types(tensors: Iterable[int]) -> list[type]:
-            return [_values.dtype_of(self._model.tensor(int(i), 0)[1]).type for i in tensors if i >= 0]
+            return [self._get_tensor_details(i)["dtype"] for i in tensors if i >= 0]
 
         return [
             {
@@ -259,9 +248,10 @@ class Interpreter(_core.Session):
 
     def _set_tensor(self, tensor_index: SupportsIndex, value: ArrayLike, *, subgraph: int = 0) -> None:
         tensor = _index(tensor_index)
-        name, type_name, *_ = self._model.tensor(tensor, subgraph)
-        shape = tuple(self._shape(tensor, subgraph).tolist())
-        array = _values.conform(value, type_name, shape, f"input {tensor}, name: {name}")
+        if self._write(tensor, subgraph, value):
+            return
+        type_name = self._model.storage(tensor, subgraph)[0]
+        array = _values.conform(value, type_name, self._details(tensor, subgraph))
         if not self._write(tensor, subgraph, array):
             self._write_bytes(tensor, subgraph, _values.encode(array, type_name))
 
@@ -270,8 +260,7 @@ class Interpreter(_core.Session):
         value = self._read(tensor, subgraph)
         if type(value) is not bytes:
             return value
-        shape = tuple(self._shape(tensor, subgraph).tolist())
-        return _values.decode(value, self._model.tensor(tensor, subgraph)[1], shape)
+        return _values.decode(value, self._model.storage(tensor, subgraph)[0], self._shape(tensor, subgraph))
 
 
 _core.add_fast_methods(Interpreter)
@@ -290,11 +279,10 @@ class InterpreterWithCustomOps(Interpreter):
         self._custom_op_registerers = list(custom_op_registerers or ())
         super().__init__(**kwargs)
 
-    def _register_ops(self, registry: int) -> None:
+    def _registerers(self) -> tuple[Callable[[int], object], ...]:
         from tensorflow_lite.custom_op import find_registerer
 
-        for registerer in self._custom_op_registerers:
-            (find_registerer(registerer) if isinstance(registerer, str) else registerer)(registry)
+        return tuple(find_registerer(each) if isinstance(each, str) else each for each in self._custom_op_registerers)
 
 
 class SignatureRunner:
@@ -322,8 +310,7 @@ class SignatureRunner:
                     interpreter._resize(self._inputs[name], subgraph, list(np.shape(value)), False)
                 interpreter._allocate(subgraph)
                 for name, value in inputs.items():
-                    if not interpreter._write(self._inputs[name], subgraph, value):
-                        interpreter._set_tensor(self._inputs[name], value, subgraph=subgraph)
+                    interpreter._set_tensor(self._inputs[name], value, subgraph=subgraph)
             interpreter._invoke(subgraph)
             return {name: interpreter._get_tensor(tensor, subgraph) for name, tensor in self._outputs.items()}
 
@@ -332,7 +319,7 @@ class SignatureRunner:
             for name, value in inputs.items():
                 if not self._interpreter._write(self._inputs[name], self._subgraph, value):
                     return False
-        except (ValueError, TypeError):  # not allocated yet, or not an array
+        except ValueError:  # not allocated yet
             return False
         return bool(inputs)
 
@@ -368,7 +355,7 @@ def _load_model(
 
         return _core.Model(_remote.read(path, storage_options), False)
     if path:
-        return _core.Model(os.fsencode(path), True)
+        return _core.Model(path, True)
     if not content:
         raise ValueError("`model_path` or `model_content` must be specified.")
     # A buffer that can change is copied.

@@ -90,7 +90,7 @@ def _first_departure(entries: list[Entry]) -> dict[str, Any] | None:
                 if not values:
                     break
             if len(values) > 1 and not (result := _compare(*values))["matches"]:
-                return {"name": ours._model.tensor(index, subgraph)[0], "index": index, "op": op, **result}
+                return {"name": ours._details(index, subgraph)["name"], "index": index, "op": op, **result}
     return None
 
 

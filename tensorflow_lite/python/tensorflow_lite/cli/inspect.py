@@ -37,13 +37,19 @@ def _contents(model: _core.Model, signature: str | None) -> dict[str, Any]:
     for subgraph, (_, _, tensors) in enumerate(subgraphs):
         ops.update(node[0] for node in model.nodes(subgraph))
         for index in range(tensors):
-            _, type_name, *_, constant_bytes = model.tensor(index, subgraph)
+            type_name, constant_bytes, _ = model.storage(index, subgraph)
             weights[type_name] += constant_bytes
 
     def describe(index: int) -> dict[str, Any]:
-        name, type_name, _, shape, scales, zero_points, *_ = model.tensor(index, shown)
-        quantization = {"scale": scales.item(), "zero_point": zero_points.item()} if len(scales) == 1 else None
-        return {"name": name, "index": index, "type": type_name, "shape": shape.tolist(), "quantization": quantization}
+        details = model.details(index, shown)
+        scale, zero_point = details["quantization"]
+        return {
+            "name": details["name"],
+            "index": index,
+            "type": model.storage(index, shown)[0],
+            "shape": details["shape_signature"].tolist(),
+            "quantization": {"scale": scale, "zero_point": zero_point} if scale else None,
+        }
 
     return {
         "inputs": [describe(index) for index in subgraphs[shown][0]],
