@@ -152,3 +152,41 @@ tailor_library(
     hdrs = ["vector_math.h"],
     deps = [":simd"],
 )
+
+kernel_library(
+    name = "dynamic",
+    srcs = ["dynamic.cc"],
+    hdrs = ["dynamic.h"],
+    deps = [
+        ":product",
+        ":product_tiles",
+    ],
+)
+
+kernel_library(
+    name = "wide_sums",
+    srcs = ["wide_sums.cc"],
+    hdrs = ["wide_sums.h"],
+    deps = [":product"],
+)
+
+kernel_library(
+    name = "depthwise_int16",
+    srcs = ["depthwise_int16.cc"],
+    hdrs = ["depthwise_int16.h"],
+    deps = [
+        ":intrinsics",
+        ":product",
+    ],
+)
+
+kernel_library(
+    name = "nibble_product",
+    srcs = ["nibble_product.cc"],
+    hdrs = ["nibble_product.h"],
+    dot = True,
+    deps = [
+        ":dynamic",
+        ":intrinsics",
+    ],
+)

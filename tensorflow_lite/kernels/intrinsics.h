@@ -63,6 +63,23 @@ struct ByteDot {
 using ByteDot = WordDot;  // bytes are widened first
 #endif
 
+// Four signed bytes by four weights of 0 to 15 in each lane. Up to kMostSteps go between Open and Close.
+struct NibbleDot {
+  static constexpr bool kNative = ByteDot::kGroup == 4;
+  static constexpr size_t kMostSteps = kNative ? SIZE_MAX : 8;  // what 16-bit partial sums can hold
+
+  static HWY_INLINE Ints Open(Ints sum) { return kNative ? sum : hn::Zero(kInt); }
+  static HWY_INLINE Ints Accumulate(Ints partial, Ints activations, Ints weights) {
+    if constexpr (kNative) return ByteDot::Accumulate(partial, weights, activations);
+    const auto products =
+        hn::SatWidenMulPairwiseAdd(kTag<int16_t>, hn::BitCast(kByte, weights), hn::BitCast(kTag<int8_t>, activations));
+    return hn::BitCast(kInt, hn::Add(hn::BitCast(kTag<int16_t>, partial), products));
+  }
+  static HWY_INLINE Ints Close(Ints sum, Ints partial) {
+    return kNative ? partial : hn::Add(sum, hn::SumsOf2(hn::BitCast(kTag<int16_t>, partial)));
+  }
+};
+
 // RoundToInt in one instruction where there is one. Only the upper bound needs clamping first: a value far below the
 // range comes out far below it.
 static HWY_INLINE Ints RoundBelow(Floats value, Floats upper_bound) {

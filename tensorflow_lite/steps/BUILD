@@ -198,3 +198,67 @@ tailor_library(
         "//tensorflow_lite/plan",
     ],
 )
+
+tailor_library(
+    name = "pieces",
+    hdrs = ["pieces.h"],
+    deps = [":packing"],
+)
+
+tailor_library(
+    name = "convolution_dynamic",
+    srcs = ["convolution_dynamic.cc"],
+    deps = [
+        ":convolution",
+        ":pieces",
+        ":requantization",
+        "//tensorflow_lite/kernels:dynamic",
+        "//tensorflow_lite/kernels:product_sums",
+    ],
+)
+
+tailor_library(
+    name = "int16_scaling",
+    srcs = ["int16_scaling.cc"],
+    hdrs = ["int16_scaling.h"],
+    deps = [
+        ":linear",
+        ":requantization",
+        "//tensorflow_lite/kernels:fixed_point",
+        "//tensorflow_lite/kernels:wide_sums",
+    ],
+)
+
+tailor_library(
+    name = "convolution_int16",
+    srcs = ["convolution_int16.cc"],
+    hot = True,
+    deps = [
+        ":convolution",
+        ":int16_scaling",
+        ":pieces",
+        "//tensorflow_lite/kernels:product_sums",
+    ],
+)
+
+tailor_library(
+    name = "depthwise_int16",
+    srcs = ["depthwise_int16.cc"],
+    deps = [
+        ":depthwise",
+        ":int16_scaling",
+        "//tensorflow_lite/kernels:depthwise_int16",
+    ],
+)
+
+tailor_library(
+    name = "nibble_product",
+    srcs = ["nibble_product.cc"],
+    hot = True,
+    deps = [
+        ":packing",
+        ":requantization",
+        "//tensorflow_lite/kernels:float16",
+        "//tensorflow_lite/kernels:nibble_product",
+    ],
+)

@@ -50,6 +50,17 @@ Value* RepeatBias(Program& program, Value* bias, int64_t times) {
                 });
 }
 
+Value* SplitWords(Program& program, Value* words, const Shape& shape) {
+  const int64_t count = words->size();
+  return Derive(program, words, {FormTag("half"), count}, DataType::kInt8, shape,
+                [count](const std::byte* __restrict from, std::byte* __restrict to) {
+                  for (int64_t i = 0, end = count; i < end; ++i) {
+                    to[i] = from[2 * i] ^ std::byte{0x80};
+                    to[end + i] = from[2 * i + 1];
+                  }
+                });
+}
+
 Status WidenWeights(Program& program, Value*& weights) {
   const int bits = BitsOf(weights->type);
   if (bits >= 8) return {};

@@ -13,6 +13,9 @@ Value* Derive(Program& program, Value* source, std::initializer_list<int64_t> ke
 const Quantization* RepeatChannels(Program& program, const Quantization& quantization, int64_t times);
 Value* RepeatBias(Program& program, Value* bias, int64_t times);
 
+// int16 values as int8 of the given shape: first all their low bytes, less 128, and then all their high bytes.
+Value* SplitWords(Program& program, Value* words, const Shape& shape);
+
 // Weights of 2 or 4 bits as int8; any others unchanged.
 Status WidenWeights(Program& program, Value*& weights);
 

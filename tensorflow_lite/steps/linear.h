@@ -39,10 +39,21 @@ struct Linear {
     int32_t input, weights;
   };
   std::vector<Pair> pairs;
-  // For DynamicConvolution: quantize the input around zero, not over its range.
-  bool symmetric_input = false;
-  // For DynamicConvolution: [N, K / block size] float32 scales, in place of the weights' own.
+
+  // For NibbleProduct: how many weights of a row share a scale, and [N, K / block_size] constant float16 or float32
+  // scales, if the weights have none of their own.
+  int block_size = 0;
   Value* block_scales = nullptr;
+
+  // For int16 results. LiteRT's rule depends on the op and on the type of its bias.
+  enum class Rounding : uint8_t {
+    kShortMultiplier,  // a multiplier of 16 bits, with ties upward
+    kTwice,            // one of 32 bits, rounded after the multiplication and again after the shift
+    kExact,            // the real one, with ties away from zero
+  };
+  Rounding rounding = Rounding::kShortMultiplier;
+  // The weights were int16, and are now a stack of their low bytes, less 128, and then of their high bytes.
+  bool split_weights = false;
 };
 
 // inputs[0] is the input and outputs[0] the output; rewrites may replace them, and change the fields below. Weights and
@@ -79,12 +90,14 @@ std::unique_ptr<LinearStep> FloatConvolution(const Linear& linear);
 std::unique_ptr<LinearStep> Int8Convolution(const Linear& linear);
 // :convolution_sums. Likewise, but the output is int32: the exact sums, zero points removed and bias added.
 std::unique_ptr<LinearStep> SumConvolution(const Linear& linear);
-// :convolution_int16. The weights are int8 or int4, the bias int32 or int64. The output is int16, or int64 for exact
-// sums.
+// :convolution_int16. The weights are int8 or int4, the bias int32 or int64. The input and output are int16.
 std::unique_ptr<LinearStep> Int16Convolution(const Linear& linear);
 // :convolution_dynamic. Float input, bias and output with int8 or int4 weights; each row or image is quantized on the
 // way.
 std::unique_ptr<LinearStep> DynamicConvolution(const Linear& linear);
+// :nibble_product. Likewise for a fully connected layer with constant int4 weights, which stay two to a byte.
+std::unique_ptr<LinearStep> NibbleProduct(const Linear& linear);
+inline constexpr int kNibbleBlockMultiple = 8;
 
 // :depthwise_float, :depthwise_int8 and :depthwise_int16, for as many output channels as input channels.
 std::unique_ptr<LinearStep> FloatDepthwise(const Linear& linear);

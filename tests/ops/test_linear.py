@@ -1,14 +1,13 @@
 """Convolutions, fully connected layers and matrix products."""
 
+import functools
 import struct
 
 import numpy as np
 import pytest
 
 from tests.support import (
-    Blockwise,
     Model,
-    Quant,
     T,
     check,
     covers,
@@ -18,54 +17,8 @@ from tests.support import (
     random_quant,
     refused,
     single,
-    sparse,
 )
-
-CHANNELS = [1, 2, 3, 4, 8, 13, 16, 24, 32, 40, 67, 96]
-ACTIVATIONS = ["NONE", "NONE", "RELU", "RELU6", "RELU_N1_TO_1"]
-
-
-def pick(rng, choices):
-    return choices[rng.integers(len(choices))]
-
-
-def operands(rng, dtype, input_shape, weight_shape, axis=0, weight_type="int8", per_channel=True):
-    """An input, weights, a bias and an output whose results spread over its range."""
-    channels = weight_shape[axis]
-    real = rng.normal(0, np.sqrt(channels / np.prod(weight_shape)), weight_shape).astype(np.float32)
-    bias = rng.normal(0, 0.3, channels).astype(np.float32)
-    if dtype == "float32":
-        return T(dtype, input_shape), T.constant(real), T.constant(bias), T(dtype)
-    if dtype == "uint8":
-        zero_point = int(pick(rng, [0, 101, 128, 160, 255]))
-        stored = rng.integers(0, 256, weight_shape).astype(np.uint8)
-        weights = T.constant(stored, Quant(real.std() / 100 + 1e-4, zero_point))
-    else:
-        weights = quantize(real, weight_type, axis if per_channel else None)
-    if dtype == "dynamic":
-        return T("float32", input_shape), weights, T.constant(bias), T("float32")
-    x = T(dtype, input_shape, random_quant(rng, dtype))
-    scale = np.float32(x.quant.scale) * np.array(weights.quant.scale, np.float32)
-    bias_type = "int64" if dtype == "int16" else "int32"
-    bias = T.constant(np.rint(bias / scale).astype(bias_type), Quant(scale))
-    return x, weights, bias, T(dtype, quant=random_quant(rng, dtype, span=8))
-
-
-def tolerance(dtype):
-    """Quantizing an input on the way moves results by about a hundredth, in LiteRT's own kernels too."""
-    return {"rtol": 0.03} if dtype == "dynamic" else {}
-
-
-def random_window(rng):
-    """The input's height and width, the window's, and the options."""
-    size = [int(pick(rng, [1, 1, 2, 3, 3, 3, 5])) for _ in range(2)]
-    dilation = [int(pick(rng, [1, 1, 1, 2, 5])) for _ in range(2)]
-    padding = pick(rng, ["SAME", "VALID"])
-    least = [(k - 1) * d + 1 if padding == "VALID" else 1 for k, d in zip(size, dilation, strict=True)]
-    options = {"padding": padding, "fused_activation_function": pick(rng, ACTIVATIONS)}
-    for axis, name in enumerate("hw"):
-        options |= {f"stride_{name}": int(pick(rng, [1, 1, 2, 3])), f"dilation_{name}_factor": dilation[axis]}
-    return [n + int(rng.integers(0, 14)) for n in least], size, options
+from tests.support.linear import ACTIVATIONS, CHANNELS, operands, pick, random_window, tolerance
 
 
 @covers("CONV_2D")
@@ -121,30 +74,18 @@ def test_int4_weights(rng, op, dtype):
     check(single(op, [x, weights, bias], y, **options), expected=lambda _: expected, rtol=1e-4)
 
 
-@pytest.mark.parametrize(("rows", "columns", "blocks", "size"), [(1, 70, 5, 32), (9, 16, 2, 64), (30, 130, 3, 32)])
-def test_blockwise_weights(rng, rows, columns, blocks, size):
-    stored = rng.integers(-8, 8, [columns, blocks * size]).astype(np.int8)
-    scales = rng.uniform(0.01, 0.1, [columns, blocks]).astype(np.float16)
-    weights = T.constant(stored, Blockwise(T.constant(scales), size), "int4")
-    real = stored * np.repeat(scales.astype(np.float32), size, axis=1)
-    model = single("FULLY_CONNECTED", [T("float32", [rows, blocks * size]), weights, None])
-    check(model, expected=lambda x: x @ real.T, rtol=0.02)
-
-
-@pytest.mark.parametrize("block", [(), (1, 4)])
-def test_sparse_weights(rng, block):
-    dense = rng.normal(size=[10, 24]).astype(np.float32) * np.repeat(rng.random([10, 6]) < 0.4, 4, axis=1)
-    model = single("FULLY_CONNECTED", [T("float32", [3, 24]), sparse(dense, block), None])
-    check(model, expected=lambda x: x @ dense.T)
-
-
-@covers("CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", types=["float32", "int8"])
+@covers("CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", without=["uint8"])
 def test_weights_that_are_inputs(rng, op, dtype):
     shape = {"CONV_2D": [20, 3, 3, 6], "DEPTHWISE_CONV_2D": [1, 3, 3, 6], "FULLY_CONNECTED": [20, 6]}[op]
     x, *constants, y = operands(rng, dtype, [1, 5, 4, 6], shape, 3 if shape[0] == 1 else 0)
     fed = [T(tensor.dtype, tensor.shape, tensor.quant, within=(-100, 100)) for tensor in constants]
     options = {} if op == "FULLY_CONNECTED" else {"padding": "SAME", "stride_h": 1, "stride_w": 1}
-    check(single(op, [x, *fed], y, **options), calls=3)
+    check(single(op, [x, *fed], y, **options), calls=3, **tolerance(dtype))
+
+
+def real_product(weights, adj_x, adj_y, x):
+    real = weights.data * np.float32(weights.quant.scale)
+    return (x.swapaxes(-1, -2) if adj_x else x) @ (real.swapaxes(-1, -2) if adj_y else real)
 
 
 @covers("BATCH_MATMUL")
@@ -162,19 +103,15 @@ def test_batch_matmul(rng, dtype):
             a, b = (T(dtype, shape, random_quant(rng, dtype), within=within) for shape in (left, right))
             b = b.filled(rng) if rng.random() < 0.4 else b
         y = T(a.dtype, quant=random_quant(rng, dtype, span=(0.1 if dtype == "int16" else 10) * np.sqrt(depth)))
-        check(single("BATCH_MATMUL", [a, b], y, adj_x=adj_x, adj_y=adj_y), calls=2, **tolerance(dtype))
+        model = single("BATCH_MATMUL", [a, b], y, adj_x=adj_x, adj_y=adj_y)
+        # LiteRT's hybrid kernel is sometimes a tenth off the real product.
+        expected = functools.partial(real_product, b, adj_x, adj_y) if dtype == "dynamic" else None
+        check(model, calls=2, expected=expected, **tolerance(dtype))
 
 
 def test_batch_matmul_to_int32(rng):
     a, b = T("int8", [2, 5, 19], (0.1, 0)), T("int8", [2, 19, 21], (0.1, 0))
     check(single("BATCH_MATMUL", [a, b], T("int32")), expected=lambda x, y: x.astype(np.int32) @ y)
-
-
-def test_long_int16_sums_do_not_overflow():
-    x = T("int16", [1, 4000], (1.0, 0), feed=np.full([1, 4000], -32768))
-    weights = T.constant(np.full([2, 4000], -127, np.int8), (1.0, 0))
-    model = single("FULLY_CONNECTED", [x, weights, None], T("int16", quant=(2.0**20, 0)))
-    check(model, expected=lambda _: np.full([1, 2], 15875, np.int16), exact=True)
 
 
 @covers("TRANSPOSE_CONV")

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from tests.ops.test_linear import operands
 from tests.support import Model, T, check, ours, random_quant
+from tests.support.linear import operands
 from tests.support.rewrites import rewritten
 
 TYPES = ["float32", "int8", "uint8"]

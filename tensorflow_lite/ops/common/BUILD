@@ -42,3 +42,10 @@ tailor_library(
         "//tensorflow_lite/plan",
     ],
 )
+
+tailor_library(
+    name = "blockwise",
+    srcs = ["blockwise.cc"],
+    hdrs = ["blockwise.h"],
+    deps = ["//tensorflow_lite/plan"],
+)

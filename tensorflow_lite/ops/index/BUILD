@@ -25,6 +25,7 @@ tailor_library(
     deps = [
         ":gather",
         "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/ops/common:blockwise",
         "//tensorflow_lite/steps:indices",
         "@highway",
     ],

@@ -1,6 +1,7 @@
 // EMBEDDING_LOOKUP in a quantized table. Only the rows that are looked up are ever widened.
 #include "hwy/base.h"
 #include "tensorflow_lite/core/arithmetic.h"
+#include "tensorflow_lite/ops/common/blockwise.h"
 #include "tensorflow_lite/ops/index/gather.h"
 #include "tensorflow_lite/steps/indices.h"
 
@@ -60,13 +61,7 @@ Status ReadQuantization(Lowering& op, Table& table) {
   TAILOR_REQUIRE(scales == 1 || per_row || (scales == 0 && quantization.block_size),
                  "the table must have one scale, or one for each row or block");
   if (!quantization.block_size) return {};
-  const Tensor& blocks = op.subgraph.tensors[quantization.block_scales];
-  TAILOR_REQUIRE(table.block > 0 && table.gather.row % table.block == 0, "the table's rows are not whole blocks");
-  TAILOR_REQUIRE(quantization.block_zero_points == kNoTensor, "zero points for blocks are not supported");
-  TAILOR_REQUIRE(blocks.constant && !blocks.sparsity && blocks.shape.size() == source.size() / table.block &&
-                     (blocks.type == DataType::kFloat16 || blocks.type == DataType::kFloat32),
-                 "the table must have a constant float16 or float32 scale for each block");
-  table.block_scales = op.program.NewConstant(blocks.type, blocks.shape, blocks.constant);
+  TAILOR_TRY(BlockScales(op, source, table.block_scales));
   return table.block_scales->Load();
 }
 

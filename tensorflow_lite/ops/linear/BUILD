@@ -41,6 +41,9 @@ tailor_library(
     srcs = ["fully_connected.cc"],
     deps = [
         ":operands",
+        "//tensorflow_lite/kernels:fixed_point",
+        "//tensorflow_lite/ops/common:blockwise",
+        "//tensorflow_lite/ops/common:sparse",
         "//tensorflow_lite/steps:derive",
     ],
 )
@@ -94,6 +97,20 @@ linear_op(
 )
 
 linear_op(
+    name = "conv_2d_int16",
+    factories = ["convolution_int16 Int16Convolution"],
+    family = ":conv_2d Conv2d",
+    function = "LowerConv2dInt16",
+)
+
+linear_op(
+    name = "conv_2d_dynamic",
+    factories = ["convolution_dynamic DynamicConvolution"],
+    family = ":conv_2d Conv2d",
+    function = "LowerConv2dDynamic",
+)
+
+linear_op(
     name = "depthwise_conv_2d_float",
     factories = [
         "convolution_float FloatConvolution",
@@ -114,6 +131,16 @@ linear_op(
 )
 
 linear_op(
+    name = "depthwise_conv_2d_int16",
+    factories = [
+        "convolution_int16 Int16Convolution",
+        "depthwise_int16 Int16Depthwise",
+    ],
+    family = ":depthwise_conv_2d DepthwiseConv2d",
+    function = "LowerDepthwiseConv2dInt16",
+)
+
+linear_op(
     name = "fully_connected_float",
     factories = ["convolution_float FloatConvolution"],
     family = ":fully_connected FullyConnected",
@@ -125,6 +152,33 @@ linear_op(
     factories = ["convolution_int8 Int8Convolution"],
     family = ":fully_connected FullyConnected",
     function = "LowerFullyConnectedInt8",
+)
+
+linear_op(
+    name = "fully_connected_uint8",
+    factories = [
+        "convolution_int8 Int8Convolution",
+        "convolution_sums SumConvolution",
+    ],
+    family = ":fully_connected UnsignedFullyConnected",
+    function = "LowerFullyConnectedUInt8",
+)
+
+linear_op(
+    name = "fully_connected_int16",
+    factories = ["convolution_int16 Int16Convolution"],
+    family = ":fully_connected Int16FullyConnected",
+    function = "LowerFullyConnectedInt16",
+)
+
+linear_op(
+    name = "fully_connected_dynamic",
+    factories = [
+        "convolution_dynamic DynamicConvolution",
+        "nibble_product NibbleProduct",
+    ],
+    family = ":fully_connected DynamicFullyConnected",
+    function = "LowerFullyConnectedDynamic",
 )
 
 linear_op(
@@ -145,6 +199,20 @@ linear_op(
 )
 
 linear_op(
+    name = "batch_matmul_int16",
+    factories = ["convolution_int16 Int16Convolution"],
+    family = ":batch_matmul BatchMatMul",
+    function = "LowerBatchMatMulInt16",
+)
+
+linear_op(
+    name = "batch_matmul_dynamic",
+    factories = ["convolution_dynamic DynamicConvolution"],
+    family = ":batch_matmul BatchMatMul",
+    function = "LowerBatchMatMulDynamic",
+)
+
+linear_op(
     name = "transpose_conv_float",
     factories = ["convolution_float FloatConvolution"],
     family = ":transpose_conv TransposeConv",
@@ -156,6 +224,20 @@ linear_op(
     factories = ["convolution_int8 Int8Convolution"],
     family = ":transpose_conv TransposeConv",
     function = "LowerTransposeConvInt8",
+)
+
+linear_op(
+    name = "transpose_conv_int16",
+    factories = ["convolution_int16 Int16Convolution"],
+    family = ":transpose_conv TransposeConv",
+    function = "LowerTransposeConvInt16",
+)
+
+linear_op(
+    name = "transpose_conv_dynamic",
+    factories = ["convolution_dynamic DynamicConvolution"],
+    family = ":transpose_conv TransposeConv",
+    function = "LowerTransposeConvDynamic",
 )
 
 linear_op(

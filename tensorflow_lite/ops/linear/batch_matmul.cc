@@ -84,6 +84,7 @@ Status BatchMatMul(Lowering& op, LinearFactory convolution, LinearFactory sums) 
   } else {
     linear.pairs = PairMatrices(left, right, output);
   }
+  SplitWideWeights(op.program, linear);
   op.Emit((gives_sums ? sums : convolution)(linear));
   return {};
 }

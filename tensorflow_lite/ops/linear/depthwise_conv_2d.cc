@@ -22,6 +22,22 @@ Value* RepeatEachChannel(Program& program, Value* input, int64_t multiplier) {
                 });
 }
 
+// A depthwise convolution has too few multiplies for each input to pay for quantizing it.
+Value* DequantizeWeights(Lowering& op, Value* weights) {
+  const Tensor* tensor = &op.subgraph.tensors[op.node.inputs[1]];  // others may share its bytes, but not its scales
+  const int64_t count = weights->size();
+  Value* real =
+      Derive(op.program, weights, {FormTag("real"), reinterpret_cast<intptr_t>(tensor)}, DataType::kFloat32,
+             weights->shape, [count, scales = weights->quantization->scales](const std::byte* from, std::byte* to) {
+               const auto* stored = reinterpret_cast<const int8_t*>(from);
+               for (auto *target = reinterpret_cast<float*>(to), *end = target + count; target < end;) {
+                 for (float scale : scales) *target++ = scale * *stored++;
+               }
+             });
+  real->quantization = op.program.NewQuantization({});
+  return real;
+}
+
 }  // namespace
 
 Status DepthwiseConv2d(Lowering& op, LinearFactory convolution, LinearFactory depthwise) {
@@ -37,6 +53,8 @@ Status DepthwiseConv2d(Lowering& op, LinearFactory convolution, LinearFactory de
   linear.output = op.Output(0, output, linear.input->type);
   TAILOR_TRY(CheckOperands(op, linear, 3, op.option(DepthwiseConv2DOptions::fused_activation_function)));
   TAILOR_REQUIRE(linear.weights->type != DataType::kInt16, "int16 weights are not supported");
+  if (linear.input->type == DataType::kFloat32 && linear.weights->type == DataType::kInt8)
+    linear.weights = DequantizeWeights(op, linear.weights);
   if (input[3] == 1 && weights[3] > 1) {
     // With one input channel this is an ordinary convolution.
     linear.weights = op.program.NewView(linear.weights, {weights[1], weights[2], 1, weights[3]});

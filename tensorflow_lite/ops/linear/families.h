@@ -11,6 +11,10 @@ using LinearFactory = std::unique_ptr<LinearStep> (*)(const Linear&);
 Status Conv2d(Lowering& op, LinearFactory convolution);
 Status DepthwiseConv2d(Lowering& op, LinearFactory convolution, LinearFactory depthwise);
 Status FullyConnected(Lowering& op, LinearFactory convolution);
+Status Int16FullyConnected(Lowering& op, LinearFactory convolution);
+Status DynamicFullyConnected(Lowering& op, LinearFactory convolution, LinearFactory nibbles);
+// `sums` serves an int16 output.
+Status UnsignedFullyConnected(Lowering& op, LinearFactory convolution, LinearFactory sums);
 // `sums` serves an int32 output.
 Status BatchMatMul(Lowering& op, LinearFactory convolution, LinearFactory sums = nullptr);
 Status TransposeConv(Lowering& op, LinearFactory convolution);

@@ -42,11 +42,12 @@ Status CheckOperands(Lowering& op, Linear& linear, int channel_axis, int activat
   const DataType type = linear.input->type;
   const bool is_float = type == DataType::kFloat32;
   if (is_float && linear.weights->type == DataType::kUInt8) RelabelAsSigned(op.program, linear.weights);
-  if (linear.weights->type == DataType::kInt4 || linear.weights->type == DataType::kInt2)
+  if (!linear.block_size && (linear.weights->type == DataType::kInt4 || linear.weights->type == DataType::kInt2))
     TAILOR_TRY(WidenWeights(op.program, linear.weights));
   const Value& weights = *linear.weights;
-  TAILOR_REQUIRE(weights.type == type || (weights.type == DataType::kInt8 && type != DataType::kUInt8),
-                 "%s weights are not supported with %s input", Name(weights.type), Name(type));
+  TAILOR_REQUIRE(
+      linear.block_size || weights.type == type || (weights.type == DataType::kInt8 && type != DataType::kUInt8),
+      "%s weights are not supported with %s input", Name(weights.type), Name(type));
   if (weights.type != DataType::kFloat32) TAILOR_TRY(CheckWeightScales(linear, channel_axis));
   if (!is_float) {
     TAILOR_TRY(ExpectQuantized(*linear.input, "the input"));
@@ -57,10 +58,21 @@ Status CheckOperands(Lowering& op, Linear& linear, int channel_axis, int activat
   if (const Value* bias = linear.bias) {
     const bool wide = type == DataType::kInt16 && bias->type == DataType::kInt64;
     if (!wide) TAILOR_TRY(ExpectType(*bias, is_float ? DataType::kFloat32 : DataType::kInt32, "the bias"));
+    if (!wide) linear.rounding = Linear::Rounding::kTwice;
     TAILOR_REQUIRE(bias->size() == weights.shape[channel_axis], "the bias %s does not fit %d output channels",
                    bias->Describe().c_str(), weights.shape[channel_axis]);
   }
   return FusedClamp(activation, *linear.output, linear.clamp);
+}
+
+void SplitWideWeights(Program& program, Linear& linear) {
+  if (linear.weights->type != DataType::kInt16) return;
+  const Shape shape = linear.weights->shape;
+  const int rank = shape.rank();
+  linear.weights = SplitWords(program, linear.weights, {2 * shape.Product(0, rank - 2), shape[rank - 2], shape.back()});
+  linear.split_weights = true;
+  linear.rounding = Linear::Rounding::kShortMultiplier;
+  if (linear.pairs.empty()) linear.pairs = {{0, 0}};
 }
 
 }  // namespace tailor::ops

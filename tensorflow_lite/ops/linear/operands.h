@@ -6,8 +6,12 @@
 namespace tailor::ops {
 
 // Checks that the types and quantization of a linear op's tensors go together, given its output channels and the axis
-// of the weights that counts them. Narrow weights are widened, and the clamp is set.
+// of the weights that counts them. Narrow weights are widened unless they have a block size, and the
+// clamp and the rounding are set.
 Status CheckOperands(Lowering& op, Linear& linear, int channel_axis, int activation);
+
+// Turns the int16 weights of a checked matrix product or fully connected layer into bytes; see Linear::split_weights.
+void SplitWideWeights(Program& program, Linear& linear);
 
 // The checks of both windows of a 2-D op, and its output's shape. Conv2DOptions and its like all fit.
 template <class Options>

@@ -12,6 +12,8 @@ LINEAR_OPS = [
         lowerings = {
             _HERE + "conv_2d_float LowerConv2dFloat": ["float32"],
             _HERE + "conv_2d_int8 LowerConv2dInt8": ["int8", "uint8"],
+            _HERE + "conv_2d_int16 LowerConv2dInt16": ["int16"],
+            _HERE + "conv_2d_dynamic LowerConv2dDynamic": ["dynamic"],
         },
     ),
     op(
@@ -19,8 +21,9 @@ LINEAR_OPS = [
         version = 7,
         weights = 1,
         lowerings = {
-            _HERE + "depthwise_conv_2d_float LowerDepthwiseConv2dFloat": ["float32"],
+            _HERE + "depthwise_conv_2d_float LowerDepthwiseConv2dFloat": ["float32", "dynamic"],
             _HERE + "depthwise_conv_2d_int8 LowerDepthwiseConv2dInt8": ["int8", "uint8"],
+            _HERE + "depthwise_conv_2d_int16 LowerDepthwiseConv2dInt16": ["int16"],
         },
     ),
     op(
@@ -29,7 +32,10 @@ LINEAR_OPS = [
         weights = 1,
         lowerings = {
             _HERE + "fully_connected_float LowerFullyConnectedFloat": ["float32"],
-            _HERE + "fully_connected_int8 LowerFullyConnectedInt8": ["int8", "uint8"],
+            _HERE + "fully_connected_int8 LowerFullyConnectedInt8": ["int8"],
+            _HERE + "fully_connected_uint8 LowerFullyConnectedUInt8": ["uint8"],
+            _HERE + "fully_connected_int16 LowerFullyConnectedInt16": ["int16"],
+            _HERE + "fully_connected_dynamic LowerFullyConnectedDynamic": ["dynamic"],
         },
     ),
     op(
@@ -39,6 +45,8 @@ LINEAR_OPS = [
         lowerings = {
             _HERE + "batch_matmul_float LowerBatchMatMulFloat": ["float32"],
             _HERE + "batch_matmul_int8 LowerBatchMatMulInt8": ["int8"],
+            _HERE + "batch_matmul_int16 LowerBatchMatMulInt16": ["int16"],
+            _HERE + "batch_matmul_dynamic LowerBatchMatMulDynamic": ["dynamic"],
         },
     ),
     op(
@@ -49,6 +57,8 @@ LINEAR_OPS = [
         lowerings = {
             _HERE + "transpose_conv_float LowerTransposeConvFloat": ["float32"],
             _HERE + "transpose_conv_int8 LowerTransposeConvInt8": ["int8", "uint8"],
+            _HERE + "transpose_conv_int16 LowerTransposeConvInt16": ["int16"],
+            _HERE + "transpose_conv_dynamic LowerTransposeConvDynamic": ["dynamic"],
         },
     ),
     op(
