@@ -190,3 +190,13 @@ kernel_library(
         ":intrinsics",
     ],
 )
+
+kernel_library(
+    name = "product_dynamic",
+    srcs = ["product_dynamic.cc"],
+    dot = True,
+    deps = [
+        ":dynamic",
+        ":product_tiles",
+    ],
+)

@@ -43,7 +43,7 @@ RowScale Quantize(const float* input, size_t count, Range range, bool is_unsigne
     hn::StoreU(convert(3), kByte, reinterpret_cast<uint8_t*>(output));
   }
   if (count) StoreSome(convert((count - 1) / kLanes), 0, count, output);
-  return {1 / factor, zero_point};
+  return {1 / factor, zero_point + (is_unsigned ? 128 : 0)};
 }
 
 void QuantizeRows(const Quantizing& job, RowScale* scales) {
@@ -54,27 +54,8 @@ void QuantizeRows(const Quantizing& job, RowScale* scales) {
   }
 }
 
-void Dequantize(const Dequantizing& arguments) {
-  const Dequantizing job = arguments;
-  const Floats low = hn::Set(kFloat, job.finish.clamp.min), high = hn::Set(kFloat, job.finish.clamp.max);
-  for (size_t column = 0; column < job.columns; column += kLanes) {
-    const Ints column_sums = hn::LoadU(kInt, job.column_sums + column);
-    const Floats column_scales = hn::LoadU(kFloat, job.column_scales + column);
-    const Floats bias = hn::LoadU(kFloat, job.finish.bias + column);
-    const RowScale* row_scale = job.row_scales;
-    std::byte* data = job.data + 4 * column;
-    TAILOR_NO_UNROLL for (size_t row = 0; row < job.rows; ++row, row_scale += job.row_scale_step, data += job.stride) {
-      const Ints excess = hn::Mul(hn::Set(kInt, row_scale->zero_point + job.zero_point_shift), column_sums);
-      const Ints sums = hn::Sub(hn::LoadU(kInt, reinterpret_cast<const int32_t*>(data)), excess);
-      const Floats scales = hn::Mul(hn::Set(kFloat, row_scale->scale), column_scales);
-      StoreUpTo(hn::Min(high, hn::Max(low, hn::MulAdd(hn::ConvertTo(kFloat, sums), scales, bias))),
-                job.columns - column, data);
-    }
-  }
-}
-
 }  // namespace
 
-TAILOR_DEFINE_KERNELS(DynamicKernels) = {FindRange, Quantize, QuantizeRows, Dequantize};
+TAILOR_DEFINE_KERNELS(DynamicKernels) = {FindRange, Quantize, QuantizeRows};
 
 }  // namespace tailor::kernels::TAILOR_ISA

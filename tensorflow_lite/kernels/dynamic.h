@@ -1,7 +1,6 @@
 // Dynamic-range quantization: floats become bytes over the range that they happen to span, and sums become floats.
 #pragma once
 
-#include "tensorflow_lite/core/arithmetic.h"
 #include "tensorflow_lite/kernels/product.h"
 
 namespace tailor::kernels {
@@ -11,7 +10,7 @@ struct Range {
   float min = 0, max = 0;
 };
 
-// real = scale * (stored - zero_point), with stored values taken as -128 to 127.
+// real = scale * (stored - zero_point)
 struct RowScale {
   float scale;
   int32_t zero_point;
@@ -20,28 +19,31 @@ struct RowScale {
 struct Quantizing {
   const float* input;
   size_t rows, length;
-  bool is_unsigned;  // store the values plus 128
+  bool is_unsigned;
   std::byte* output;
-};
-
-// In place: sums of products with stored values become clamp(row scale * column scale * true sum + bias).
-struct Dequantizing {
-  std::byte* data;
-  size_t rows, columns, stride;
-  const RowScale* row_scales;
-  size_t row_scale_step;     // 0 if all rows share one
-  int32_t zero_point_shift;  // what was added to the stored values
-  const int32_t* column_sums;
-  const float* column_scales;
-  FloatFinish finish;
 };
 
 struct DynamicKernels {
   Range (*find_range)(const float* input, size_t count);
   RowScale (*quantize)(const float* input, size_t count, Range range, bool is_unsigned, std::byte* output);
   void (*quantize_rows)(const Quantizing&, RowScale* scales);  // each over its own range
-  void (*dequantize)(const Dequantizing&);
 };
 TAILOR_DECLARE_KERNELS(DynamicKernels);
+
+// output = clamp(row scale * column scale * (sum - zero point * column sum) + bias)
+struct DynamicFinish {
+  const RowScale* row_scales;
+  const int32_t* column_sums;
+  const float* column_scales;
+  FloatFinish floats;
+};
+
+struct DynamicProduct {
+  ProductLayout layout;
+  void (*stage)(const Staging&);
+  void (*sum_columns)(const Product&, int32_t* sums);
+  void (*multiply)(const Product&, const DynamicFinish&);
+};
+TAILOR_DECLARE_DOT_KERNELS(DynamicProduct);
 
 }  // namespace tailor::kernels

@@ -32,6 +32,14 @@ HWY_INLINE Ints Broadcast(const std::byte* input) {
   return hn::Set(kInt, bytes);
 }
 
+HWY_INLINE Floats TakeScales(const std::byte*& scales, bool half) {
+  const std::byte* taken = scales;
+  scales += half ? kVectorBytes / 2 : kVectorBytes;
+  if (!half) return hn::Load(kFloat, reinterpret_cast<const float*>(taken));
+  const hn::Rebind<hwy::float16_t, hn::ScalableTag<float>> halves;
+  return hn::PromoteTo(kFloat, hn::Load(halves, reinterpret_cast<const hwy::float16_t*>(taken)));
+}
+
 // Adds `groups` groups, no more than NibbleDot allows at once.
 template <size_t kRows>
 HWY_INLINE void AddGroups(const std::byte* input, size_t depth, const std::byte* weights, size_t groups,
@@ -40,13 +48,13 @@ HWY_INLINE void AddGroups(const std::byte* input, size_t depth, const std::byte*
   TAILOR_UNROLL for (size_t r = 0; r < kRows; ++r) {
     TAILOR_UNROLL for (size_t v = 0; v < kVectors; ++v) partial[r][v] = NibbleDot::Open(sums[r][v]);
   }
-  const Ints mask = hn::Set(kInt, 0x0F0F0F0F), sign = hn::Set(kInt, 0x08080808);
+  const Ints mask = hn::Set(kInt, 0x0F0F0F0F);
   TAILOR_NO_UNROLL do {
     TAILOR_UNROLL for (size_t half = 0; half < 2; ++half) {
       Ints nibbles[kVectors];
       TAILOR_UNROLL for (size_t v = 0; v < kVectors; ++v) {
         const Ints pairs = hn::Load(kInt, reinterpret_cast<const int32_t*>(weights) + v * kLanes);
-        nibbles[v] = hn::Xor(hn::And(half ? hn::ShiftRight<4>(pairs) : pairs, mask), sign);
+        nibbles[v] = hn::And(half ? hn::ShiftRight<4>(pairs) : pairs, mask);
       }
       TAILOR_UNROLL for (size_t r = 0; r < kRows; ++r) {
         const Ints activations = Broadcast(input + r * depth + 4 * half);
@@ -68,7 +76,8 @@ template <size_t kRows>
 HWY_NOINLINE void MultiplyTile(const NibbleProduct& product, size_t row, size_t column) {
   const size_t blocks = product.blocks, block_groups = product.block_groups, depth = blocks * block_groups * kGroup;
   const std::byte *input = product.input + row * depth, *weights = product.weights + column * depth / 2;
-  const float* scales = product.block_scales + column * blocks;
+  const bool half_scales = product.half_scales;
+  const std::byte* scales = product.block_scales + column * blocks * (half_scales ? 2 : 4);
   const int32_t* terms = product.block_terms + row * blocks;
   Floats totals[kRows][kVectors];
   TAILOR_UNROLL for (size_t r = 0; r < kRows; ++r) {
@@ -77,7 +86,7 @@ HWY_NOINLINE void MultiplyTile(const NibbleProduct& product, size_t row, size_t 
       totals[r][v] = hn::Mul(zero_point, hn::LoadU(kFloat, product.column_sums + column + v * kLanes));
     }
   }
-  TAILOR_NO_UNROLL for (size_t block = 0; block < blocks; ++block, scales += kPanelColumns) {
+  TAILOR_NO_UNROLL for (size_t block = 0; block < blocks; ++block) {
     Ints sums[kRows][kVectors];
     TAILOR_UNROLL for (size_t r = 0; r < kRows; ++r) {
       TAILOR_UNROLL for (size_t v = 0; v < kVectors; ++v) sums[r][v] = hn::Set(kInt, terms[r * blocks + block]);
@@ -92,7 +101,7 @@ HWY_NOINLINE void MultiplyTile(const NibbleProduct& product, size_t row, size_t 
     }
     while (left);
     TAILOR_UNROLL for (size_t v = 0; v < kVectors; ++v) {
-      const Floats scale = hn::Load(kFloat, scales + v * kLanes);
+      const Floats scale = TakeScales(scales, half_scales);
       TAILOR_UNROLL for (size_t r = 0; r < kRows; ++r) {
         totals[r][v] = hn::MulAdd(hn::ConvertTo(kFloat, sums[r][v]), scale, totals[r][v]);
       }

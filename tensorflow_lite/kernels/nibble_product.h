@@ -5,8 +5,8 @@
 
 namespace tailor::kernels {
 
-// Rows of signed bytes times whole panels. A panel's weights run [depth / kGroup][column][kGroup], each group as the
-// file stores it, and its scales [block][column].
+// Rows of signed bytes times whole panels. A panel's weights run [depth / kGroup][column][kGroup], two to a byte and
+// plus 8, and its scales [block][column].
 struct NibbleProduct {
   static constexpr int kGroup = 8;
 
@@ -16,7 +16,8 @@ struct NibbleProduct {
   size_t rows, blocks, block_groups;
 
   const std::byte* weights;
-  const float* block_scales;
+  const std::byte* block_scales;
+  bool half_scales;          // float16, not float32
   const float* column_sums;  // of the real weights
   size_t columns;
   FloatFinish finish;

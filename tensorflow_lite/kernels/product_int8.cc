@@ -7,8 +7,8 @@ namespace {
 struct Int8Policy : IntegerPolicy<ByteDot> {
   // Narrow rows share a vector of bytes, so that packing costs the same for each result.
   template <size_t kRows, size_t kVectors>
-  static HWY_INLINE void Store(const Finish& finish, const Sum (*sums)[kVectors], const Panel& panel, std::byte* output,
-                               size_t stride) {
+  static HWY_INLINE void Store(const Finish& finish, const Sum (*sums)[kVectors], size_t, const Panel& panel,
+                               std::byte* output, size_t stride) {
     constexpr size_t kRowsAtOnce = 4 / kVectors, kRowBytes = kVectors * kLanes, kPacks = DivideUp(kRows, kRowsAtOnce);
     const Requantizer requantizer(finish.requantization);
     const float* scales = finish.scales + panel.column;

@@ -34,8 +34,8 @@ struct IntegerPolicy : Dot {
   }
 
   template <size_t kRows, size_t kVectors>
-  static HWY_INLINE void Store(const Finish&, const Sum (*sums)[kVectors], const Panel& panel, std::byte* output,
-                               size_t stride) {
+  static HWY_INLINE void Store(const Finish&, const Sum (*sums)[kVectors], size_t, const Panel& panel,
+                               std::byte* output, size_t stride) {
     StoreWords<kRows>(sums, panel, output, stride, [](Ints sum) { return sum; });
   }
 };

@@ -62,7 +62,7 @@ HWY_NOINLINE void MultiplyTiles(const Product& product, const typename Policy::F
     TAILOR_UNROLL for (size_t s = 1; s < kSteps; ++s) {
       TAILOR_UNROLL for (size_t v = 0; v < kVectors; ++v) sums[0][v] = hn::Add(sums[0][v], sums[s][v]);
     }
-    Policy::template Store<kRows, kVectors>(finish, sums, panel, local.output + row * local.output_stride,
+    Policy::template Store<kRows, kVectors>(finish, sums, row, panel, local.output + row * local.output_stride,
                                             local.output_stride);
   }
 }

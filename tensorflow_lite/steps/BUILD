@@ -200,20 +200,14 @@ tailor_library(
 )
 
 tailor_library(
-    name = "pieces",
-    hdrs = ["pieces.h"],
-    deps = [":packing"],
-)
-
-tailor_library(
     name = "convolution_dynamic",
     srcs = ["convolution_dynamic.cc"],
+    hot = True,
     deps = [
         ":convolution",
-        ":pieces",
         ":requantization",
         "//tensorflow_lite/kernels:dynamic",
-        "//tensorflow_lite/kernels:product_sums",
+        "//tensorflow_lite/kernels:product_dynamic",
     ],
 )
 
@@ -236,7 +230,6 @@ tailor_library(
     deps = [
         ":convolution",
         ":int16_scaling",
-        ":pieces",
         "//tensorflow_lite/kernels:product_sums",
     ],
 )
@@ -258,7 +251,6 @@ tailor_library(
     deps = [
         ":packing",
         ":requantization",
-        "//tensorflow_lite/kernels:float16",
         "//tensorflow_lite/kernels:nibble_product",
     ],
 )

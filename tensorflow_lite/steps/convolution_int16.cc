@@ -1,13 +1,13 @@
 // int16 activations. The product runs over parts of the depth that are short enough for its 32-bit sums.
 #include "tensorflow_lite/steps/convolution.h"
 #include "tensorflow_lite/steps/int16_scaling.h"
-#include "tensorflow_lite/steps/pieces.h"
 
 namespace tailor {
 namespace {
 
 // The sum of int16 values times unsigned bytes fits 32 bits up to this depth.
 constexpr int64_t kExactSplitDepth = 256;
+constexpr size_t kCachedSums = 4096;  // a block with more goes a panel at a time
 
 class Int16ConvolutionStep final : public ConvolutionStep {
  public:
@@ -83,7 +83,13 @@ class Int16ConvolutionStep final : public ConvolutionStep {
   }
 
   void Multiply(Block& block) const override {
-    ForEachPiece(block.product, packing_, [&](const kernels::Product& piece, size_t column) {
+    const kernels::Product& whole = block.product;
+    const size_t width =
+        whole.rows * whole.columns <= kCachedSums ? whole.columns : whole.panel_vectors * packing_.lanes;
+    kernels::Product piece = whole;
+    for (size_t column = 0; column < whole.columns; column += width) {
+      piece.weights = whole.weights + column * packing_.group * whole.depth_groups;
+      piece.columns = Least(width, whole.columns - column);
       kernels::Rescaling job = scaling_.From(block.channel + column);
       job.rows = piece.rows;
       job.columns = piece.columns;
@@ -92,7 +98,7 @@ class Int16ConvolutionStep final : public ConvolutionStep {
       job.output_stride = piece.output_stride;
       Sum(piece, block.work, job);
       wide_->rescale(job);
-    });
+    }
   }
 
   const kernels::Int16Product* product_ = nullptr;

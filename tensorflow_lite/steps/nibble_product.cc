@@ -1,6 +1,5 @@
 #include "tensorflow_lite/kernels/nibble_product.h"
 
-#include "tensorflow_lite/kernels/float16.h"
 #include "tensorflow_lite/steps/packing.h"
 #include "tensorflow_lite/steps/requantization.h"
 
@@ -29,7 +28,7 @@ class NibbleProductStep final : public LinearStep {
     TAILOR_TRY(program.environment.ReserveScratch(ScratchBytes(Least(rows_, kBlockRows))));
 
     // Bytes of two weights are packed as single weights would be.
-    const Packing packing{1, columns_, 1, depth_ / 2, false, DataType::kInt8, kernels_->panel_columns, 4, 1};
+    const Packing packing{1, columns_, 1, depth_ / 2, false, DataType::kInt8, kernels_->panel_columns, 4, 1, true};
     TAILOR_TRY(packing.PackConstant(*weights->constant, packed_));
     TAILOR_TRY(PackScales());
     bias_.resize(padded_columns_);
@@ -56,26 +55,31 @@ class NibbleProductStep final : public LinearStep {
 
  private:
   int64_t ScratchBytes(int64_t rows) const { return rows * (depth_ + sizeof(kernels::RowScale) + 4 * blocks_); }
+  int64_t ScaleBytes() const { return stored_scales_ ? SizeOf(stored_scales_->type) : sizeof(float); }
   void LoadBias() { std::memcpy(bias_.data(), bias->data, columns_ * sizeof(float)); }
 
   Status PackScales() {
-    const int64_t width = kernels_->panel_columns, bytes = padded_columns_ * blocks_ * sizeof(float);
+    const int64_t width = kernels_->panel_columns, blocks = blocks_, bytes = padded_columns_ * blocks * ScaleBytes();
     const auto pack = [&](const std::byte* stored, std::byte* packed) {
       std::memset(packed, 0, bytes);
       for (int64_t column = 0; column < columns_; ++column) {
-        float* scales = reinterpret_cast<float*>(packed) + column / width * width * blocks_ + column % width;
-        for (int64_t block = 0, i = column * blocks_; block < blocks_; ++block, ++i) {
-          scales[block * width] = !stored ? WeightScale(*weights, column)
-                                  : stored_scales_->type == DataType::kFloat16
-                                      ? kernels::FromFloat16(reinterpret_cast<const uint16_t*>(stored)[i])
-                                      : reinterpret_cast<const float*>(stored)[i];
+        const int64_t first = column / width * width * blocks + column % width;
+        const auto transpose = [&]<class T>(T* target) {
+          const T* source = reinterpret_cast<const T*>(stored) + column * blocks;
+          for (int64_t block = 0; block < blocks; ++block) target[first + block * width] = source[block];
+        };
+        if (!stored) {
+          reinterpret_cast<float*>(packed)[first] = WeightScale(*weights, column);
+        } else if (ScaleBytes() == 2) {
+          transpose(reinterpret_cast<uint16_t*>(packed));
+        } else {
+          transpose(reinterpret_cast<float*>(packed));
         }
       }
     };
     if (stored_scales_) {
-      return stored_scales_->constant->Pack(
-          {FormTag("blks"), columns_, blocks_, width, static_cast<int>(stored_scales_->type)}, bytes, pack, nullptr,
-          scales_);
+      return stored_scales_->constant->Pack({FormTag("blks"), columns_, blocks_, width, ScaleBytes()}, bytes, pack,
+                                            nullptr, scales_);
     }
     auto scales = std::make_shared<Buffer>();
     TAILOR_TRY(scales->Allocate(bytes));
@@ -96,7 +100,8 @@ class NibbleProductStep final : public LinearStep {
             .blocks = static_cast<size_t>(blocks_),
             .block_groups = block_groups,
             .weights = packed_->data() + column * depth_ / 2,
-            .block_scales = scales_->as<float>() + column * blocks_,
+            .block_scales = scales_->data() + column * blocks_ * ScaleBytes(),
+            .half_scales = ScaleBytes() == 2,
             .column_sums = &column_sums_[column],
             .finish = {&bias_[column]}};
   }

@@ -7,6 +7,10 @@ namespace {
 
 typedef uint32_t Quad __attribute__((vector_size(16), aligned(1), may_alias));  // `using` would drop the alignment
 
+uint8_t FlippedBits(const Packing& packing) {
+  return packing.nibbles ? 0x88 : packing.type == DataType::kUInt8 ? 0x80 : 0;
+}
+
 // Where a panel's weights lie, in elements.
 struct Panel {
   const Packing& packing;
@@ -79,7 +83,7 @@ void TransposeColumns(const std::byte* raw, int64_t raw_stride, int64_t count, u
 int64_t PackInBulk(const Panel& panel, int64_t tap, const std::byte* raw, std::byte* packed) {
   const Packing& packing = panel.packing;
   const int64_t size = SizeOf(packing.type), unit = size * packing.group;
-  const uint32_t flip = packing.type == DataType::kUInt8 ? 0x80808080 : 0;
+  const uint32_t flip = FlippedBits(packing) * 0x01010101u;
   const int64_t pieces = packing.run * size / sizeof(Quad);
   // A stretch of depth at a time, so that what is being written stays in the first-level cache.
   constexpr int64_t kStretch = 16;
@@ -99,7 +103,7 @@ int64_t PackInBulk(const Panel& panel, int64_t tap, const std::byte* raw, std::b
 void MoveWeights(const Panel& panel, int64_t tap, int64_t first_column, int64_t end_column, int64_t first_group,
                  bool unpack, const std::byte* from, std::byte* to) {
   const DataType type = panel.packing.type;
-  const std::byte flip{static_cast<uint8_t>(type == DataType::kUInt8 ? 0x80 : 0)};
+  const std::byte flip{FlippedBits(panel.packing)};
   if (first_column == end_column) return;
   ForEachWeight(panel, tap, first_column, end_column, first_group, [=](int64_t raw, int64_t packed) {
     const int64_t source = unpack ? packed : raw, target = unpack ? raw : packed;
@@ -170,8 +174,8 @@ Status Packing::PackConstant(Constant& weights, std::shared_ptr<const Buffer>& p
     unpack = [packing = *this](const std::byte* from, std::byte* to) { Unpack(packing, from, to); };
   }
   return weights.Pack(
-      {FormTag("prod"), matrices, columns, taps, run, columns_last, static_cast<int>(type), lanes, group,
-       panel_vectors},
+      {FormTag("prod"), matrices, columns, taps, run, columns_last, static_cast<int>(type), lanes, group, panel_vectors,
+       nibbles},
       SaturatingProduct(matrices, matrix_bytes()),
       [this](const std::byte* from, std::byte* to) { Pack(from, to, 0, matrices); }, std::move(unpack), packed);
 }

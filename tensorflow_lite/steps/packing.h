@@ -13,6 +13,7 @@ struct Packing {
   bool columns_last;
   DataType type;  // float32, int8, or uint8, which is packed less 128
   int lanes, group, panel_vectors;
+  bool nibbles = false;  // each byte is two int4 weights, which are packed plus 8
 
   void Fit(const kernels::ProductLayout& layout);
 
