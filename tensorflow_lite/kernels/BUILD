@@ -154,6 +154,17 @@ tailor_library(
 )
 
 kernel_library(
+    name = "winograd",
+    srcs = ["winograd.cc"],
+    hdrs = ["winograd.h"],
+    deps = [
+        ":intrinsics",
+        ":isa",
+        "//tensorflow_lite/core:geometry",
+    ],
+)
+
+kernel_library(
     name = "dynamic",
     srcs = ["dynamic.cc"],
     hdrs = ["dynamic.h"],

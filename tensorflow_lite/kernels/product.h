@@ -32,6 +32,8 @@ struct Product {
 
   std::byte* output;
   size_t output_stride;  // bytes
+
+  size_t weight_stride = 0;  // float32 weights may be a plain [depth][columns] matrix, with rows this many bytes apart
 };
 
 // Copies rows of the input to scratch, with padding on both sides, as the product wants to read them. It may write a

@@ -19,7 +19,7 @@ struct FloatPolicy {
     return hn::Set(kFloat, *reinterpret_cast<const float*>(input));
   }
   static HWY_INLINE Sum LoadWeights(const std::byte* packed) {
-    return hn::Load(kFloat, reinterpret_cast<const float*>(packed));
+    return hn::LoadU(kFloat, reinterpret_cast<const float*>(packed));
   }
   static HWY_INLINE Sum Accumulate(Sum sum, Sum activations, Sum weights) {
     return hn::MulAdd(activations, weights, sum);

@@ -60,19 +60,33 @@ HWY_INLINE Ints OnesInGroups() { return hn::Set(kInt, kStagedSize == 1 ? 0x01010
   const Ints last_ones =
       hn::BitCast(kInt, hn::IfThenElseZero(hn::FirstN(kByte, run * kStagedSize - whole), hn::BitCast(kByte, ones)));
   const Product local = product;
-  const auto sum_row = [&](size_t row) __attribute__((always_inline)) {
-    Ints sum = hn::Zero(kInt);
-    TAILOR_NO_UNROLL for (size_t tap = 0; tap < local.taps; ++tap) {
-      const auto* input =
-          reinterpret_cast<const uint8_t*>(local.input + local.row_offsets[row] + local.tap_offsets[tap]);
-      TAILOR_NO_UNROLL for (size_t i = 0; i < whole; i += kVectorBytes) {
-        sum = ByteDot::Accumulate(sum, hn::BitCast(kInt, hn::LoadU(kByte, input + i)), ones);
-      }
-      sum = ByteDot::Accumulate(sum, hn::BitCast(kInt, hn::LoadU(kByte, input + whole)), last_ones);
+  // A vector of rows at a time, so that adding up the lanes of each is one transposing tree.
+  for (size_t first = 0; first < local.rows; first += kLanes) {
+    const size_t count = HWY_MIN(kLanes, local.rows - first);
+    const std::byte* inputs[kLanes];
+    Ints rows[kLanes];
+    TAILOR_UNROLL for (size_t r = 0; r < kLanes; ++r) {
+      inputs[r] = local.input + local.row_offsets[first + (r < count ? r : 0)];
+      rows[r] = hn::Zero(kInt);
     }
-    return static_cast<uint32_t>(hn::ReduceSum(kInt, sum));
-  };
-  for (size_t row = 0; row < local.rows; ++row) sums[row] = static_cast<int32_t>(sum_row(row) * factor);
+    TAILOR_NO_UNROLL for (size_t tap = 0; tap < local.taps; ++tap) {
+      TAILOR_NO_UNROLL for (size_t i = 0; i <= whole; i += kVectorBytes) {
+        const Ints weights = i < whole ? ones : last_ones;
+        const ptrdiff_t offset = local.tap_offsets[tap] + i;
+        TAILOR_UNROLL for (size_t r = 0; r < kLanes; ++r) {
+          const Bytes values = hn::LoadU(kByte, reinterpret_cast<const uint8_t*>(inputs[r] + offset));
+          rows[r] = ByteDot::Accumulate(rows[r], hn::BitCast(kInt, values), weights);
+        }
+      }
+    }
+    TAILOR_UNROLL for (size_t half = kLanes / 2; half; half /= 2) {
+      TAILOR_UNROLL for (size_t r = 0; r < half; ++r) {
+        rows[r] = hn::Add(hn::ConcatEven(kInt, rows[2 * r + 1], rows[2 * r]),
+                          hn::ConcatOdd(kInt, rows[2 * r + 1], rows[2 * r]));
+      }
+    }
+    StoreUpTo(hn::Mul(rows[0], hn::Set(kInt, factor)), count, reinterpret_cast<std::byte*>(sums + first));
+  }
 }
 
 // Over `run` bytes' worth of groups from `first_group` on.

@@ -18,16 +18,20 @@ constexpr size_t TileRows(size_t vectors) { return vectors == kMaxVectors ? 6 : 
 struct Panel {
   const std::byte* weights;
   size_t column, width;
+  size_t step;  // bytes from one group of the depth to the next
 };
 
 template <class Policy, size_t kRows, size_t kVectors>
-HWY_NOINLINE void MultiplyTiles(const Product& product, const typename Policy::Finish& finish, const Panel panel,
-                                size_t row, const size_t end_row) {
+HWY_NOINLINE void MultiplyTiles(const Product& product, const typename Policy::Finish& shared_finish,
+                                const Panel& shared_panel, size_t row, const size_t end_row) {
   using Sum = typename Policy::Sum;
   constexpr size_t kVectorStep = kLanes * Policy::kGroupBytes;
   // A single row has too few sums to hide the latency of an addition, so it takes several steps of the depth at once.
   constexpr size_t kSteps = kRows > 1 ? 1 : kVectors > 2 ? 2 : 4;
-  const Product local = product;  // stores of bytes could alias the caller's
+  // Copies, since stores of bytes could alias the caller's.
+  const Product local = product;
+  const typename Policy::Finish finish = shared_finish;
+  const Panel panel = shared_panel;
   for (; row < end_row; row += kRows) {
     Sum sums[kRows * kSteps][kVectors] = {};
     const std::byte* inputs[kRows];
@@ -38,7 +42,7 @@ HWY_NOINLINE void MultiplyTiles(const Product& product, const typename Policy::F
     const auto step = [&](ptrdiff_t offset, Sum(*into)[kVectors]) __attribute__((always_inline)) {
       Sum columns[kVectors];
       TAILOR_UNROLL for (size_t v = 0; v < kVectors; ++v) columns[v] = Policy::LoadWeights(weights + v * kVectorStep);
-      weights += kVectors * kVectorStep;
+      weights += hwy::IsSame<Sum, Floats>() ? panel.step : kVectors * kVectorStep;
       TAILOR_UNROLL for (size_t r = 0; r < kRows; ++r) {
         const Sum activations = Policy::Broadcast(inputs[r] + offset);
         TAILOR_UNROLL for (size_t v = 0; v < kVectors; ++v) into[r][v] =
@@ -75,14 +79,18 @@ HWY_INLINE void MultiplyPanel(const Product& product, const typename Policy::Fin
   }
   constexpr size_t kFull = TileRows(kVectors), kHalf = kFull / 2;
   const size_t rows = product.rows, rest = rows % kFull;
-  if (rows < kHalf) return MultiplyTiles<Policy, 1, kVectors>(product, finish, panel, 0, rows);
-  if (rows >= kFull) {
-    MultiplyTiles<Policy, kFull, kVectors>(product, finish, panel, 0, rows - rest);
-    if (rest > kHalf) return MultiplyTiles<Policy, kFull, kVectors>(product, finish, panel, rows - kFull, rows);
-  } else if (rest > kHalf) {
-    MultiplyTiles<Policy, kHalf, kVectors>(product, finish, panel, 0, kHalf);
+  if (rows == 1) return MultiplyTiles<Policy, 1, kVectors>(product, finish, panel, 0, 1);
+  size_t row = rows - rest;
+  if (row) MultiplyTiles<Policy, kFull, kVectors>(product, finish, panel, 0, row);
+  if (row && rest > kHalf) return MultiplyTiles<Policy, kFull, kVectors>(product, finish, panel, rows - kFull, rows);
+  for (; row + 2 < rows && rows >= kHalf; row += kHalf) {
+    const size_t first = HWY_MIN(row, rows - kHalf);
+    MultiplyTiles<Policy, kHalf, kVectors>(product, finish, panel, first, first + kHalf);
   }
-  if (rest) MultiplyTiles<Policy, kHalf, kVectors>(product, finish, panel, rows - kHalf, rows);
+  for (; row < rows; row += 2) {
+    const size_t first = HWY_MIN(row, rows - 2);
+    MultiplyTiles<Policy, 2, kVectors>(product, finish, panel, first, first + 2);
+  }
 }
 
 template <class Policy>
@@ -90,8 +98,11 @@ void Multiply(const Product& product, const typename Policy::Finish& finish) {
   const size_t full_width = product.panel_vectors * kLanes;
   for (size_t column = 0; column < product.columns; column += full_width) {
     const size_t width = HWY_MIN(full_width, product.columns - column);
-    const size_t start = column * product.depth_groups + RoundUp(width, kLanes) * product.first_group;
-    MultiplyPanel<Policy>(product, finish, {product.weights + start * Policy::kGroupBytes, column, width});
+    const size_t step = RoundUp(width, kLanes) * Policy::kGroupBytes;
+    Panel panel = {product.weights + column * product.depth_groups * Policy::kGroupBytes + product.first_group * step,
+                   column, width, step};
+    if (product.weight_stride) panel = {product.weights + column * sizeof(float), column, width, product.weight_stride};
+    MultiplyPanel<Policy>(product, finish, panel);
   }
 }
 

@@ -20,6 +20,7 @@ tailor_library(
         ":derive",
         ":linear",
         ":packing",
+        ":pixel_groups",
     ],
 )
 
@@ -31,6 +32,16 @@ tailor_library(
     deps = [
         ":convolution",
         ":requantization",
+    ],
+)
+
+tailor_library(
+    name = "convolution_choice",
+    srcs = ["convolution_choice.cc"],
+    deps = [
+        ":convolution_float",
+        ":winograd",
+        "//tensorflow_lite/core:geometry",
     ],
 )
 
@@ -167,6 +178,18 @@ tailor_library(
 )
 
 tailor_library(
+    name = "pixel_groups",
+    srcs = ["pixel_groups.cc"],
+    hdrs = ["pixel_groups.h"],
+    visibility = ["//visibility:private"],
+    deps = [
+        ":derive",
+        ":linear",
+        ":packing",
+    ],
+)
+
+tailor_library(
     name = "requantization",
     hdrs = ["requantization.h"],
     deps = [
@@ -196,6 +219,21 @@ tailor_library(
         ":indices",
         "//tensorflow_lite/core:geometry",
         "//tensorflow_lite/plan",
+    ],
+)
+
+tailor_library(
+    name = "winograd",
+    srcs = ["winograd.cc"],
+    hdrs = ["winograd.h"],
+    hot = True,
+    visibility = ["//visibility:private"],
+    deps = [
+        ":linear",
+        ":packing",
+        ":pixel_groups",
+        "//tensorflow_lite/kernels:product_float",
+        "//tensorflow_lite/kernels:winograd",
     ],
 )
 

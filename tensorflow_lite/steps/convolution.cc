@@ -1,6 +1,7 @@
 #include "tensorflow_lite/steps/convolution.h"
 
 #include "tensorflow_lite/steps/derive.h"
+#include "tensorflow_lite/steps/pixel_groups.h"
 
 namespace tailor {
 namespace {
@@ -9,6 +10,7 @@ constexpr int64_t kTileRows = 24;          // a multiple of every tile's height
 constexpr int64_t kBlockBytes = 16 << 10;  // of input or output, so that both stay in the first-level cache
 constexpr int64_t kLargeBlockBytes = 256 << 10;
 constexpr int64_t kCachedWeightBytes = 128 << 10;  // more than this are worth reading fewer times, for larger blocks
+constexpr int64_t kUnpackedColumns = 192;          // past this, rows of weights are too far apart to share the cache
 
 const char* KindOf(const Linear& linear) {
   if (!linear.pairs.empty()) return LinearStep::kMatrixProduct;
@@ -44,6 +46,11 @@ const std::byte* ConvolutionStep::BeginRun(Environment&) { return input()->data;
 
 uint8_t ConvolutionStep::PaddingByte(int64_t) const { return 0; }
 
+bool ConvolutionStep::AllowRows() {
+  // A column of pixels would be turned into a row.
+  return by_rows_ = kind == kConvolution && input()->shape[2] > 1 && weights->constant && (!bias || bias->constant);
+}
+
 // Everything is seen as a convolution: a matrix is an image of one row, with a pixel for each of its rows.
 void ConvolutionStep::ReadShapes() {
   const Shape &in = input()->shape, &out = output()->shape, &shape = weights->shape;
@@ -65,6 +72,11 @@ void ConvolutionStep::ReadShapes() {
   input_ = {in[1], in[2]};
   output_ = {out[1], out[2]};
   channels_ = in[3];
+  if (input_.width == 1 && IsIdentity(window.x, output_.width, 1)) {
+    input_ = {1, input_.height};
+    output_ = {1, output_.height};
+    window = {{}, window.y};
+  }
   groups_ = depth ? channels_ / depth : 1;
   packing_.matrices = groups_;
   packing_.columns /= groups_;
@@ -74,19 +86,40 @@ void ConvolutionStep::ReadShapes() {
   packing_.run = depth * (contiguous ? window.x.size : 1);
 }
 
-void ConvolutionStep::ChooseBlocks(const ThreadPool& pool) {
-  if (IsIdentity(window.y, output_.height, input_.height) && IsIdentity(window.x, output_.width, input_.width)) {
+// Finds the shape in which the same work fills the tiles best.
+Status ConvolutionStep::Reshape(Program& program) {
+  multiplies = SaturatingProduct(output()->size(), packing_.taps * packing_.run);
+  const bool pointwise =
+      IsIdentity(window.y, output_.height, input_.height) && IsIdentity(window.x, output_.width, input_.width);
+  if (pointwise) window = {};
+  if (pointwise && !by_rows_) {
     const int64_t merged_images = pairs_.empty() && !arithmetic_.images_apart ? std::exchange(images_, 1) : 1;
     input_ = output_ = {1, merged_images * input_.height * input_.width};
-    window = {};
   }
+  output_row_ = output_.width * output_channels_;
+  packing_.Fit(arithmetic_.layout);
+  // Through the zeros, a NaN would reach pixels whose windows do not even overlap.
+  const bool zeros_are_safe = packing_.type != DataType::kFloat32 || window.x.size > window.x.stride;
+  if (!arithmetic_.finish_cost || !zeros_are_safe || packing_.matrices > 1 || window.x.dilation > 1 ||
+      !weights->constant || (bias && !bias->constant) || images_ * output_.height * output_.width < 2 * kTileRows) {
+    return {};
+  }
+  const int64_t pixels = ChoosePixelGroup(packing_, window.x, output_.width, arithmetic_.finish_cost);
+  if (pixels == 1) return {};
+  TAILOR_TRY(GroupPixels(program, pixels, *this, packing_));
+  packing_.Fit(arithmetic_.layout);
+  output_.width = DivideUp(output_.width, pixels);
+  output_channels_ *= pixels;
+  return {};
+}
+
+void ConvolutionStep::ChooseBlocks(const ThreadPool& pool) {
   const int64_t pixels = output_.height * output_.width, rows = images_ * pixels;
   const int64_t weight_bytes = groups_ * packing_.matrix_bytes();
-  multiplies = SaturatingProduct(rows * output_channels_, packing_.taps * packing_.run);
   // Two vector multiplies in a third of a nanosecond; with few rows, the time to fetch the weights.
   const int64_t steps =
       groups_ * packing_.padded_columns() / packing_.lanes * (packing_.taps * packing_.run_groups() + 4);
-  nanoseconds_ = SaturatingProduct(Most(rows, 3), steps) / 7;
+  nanoseconds = SaturatingProduct(Most(rows, 3), steps) / 7;
 
   const int64_t input_bytes = Most(1, channels_ * 4 / packing_.group * window.y.stride * window.x.stride);
   const int64_t result_bytes = Most(SizeOf(output()->type), arithmetic_.work_bytes_per_result);
@@ -95,11 +128,12 @@ void ConvolutionStep::ChooseBlocks(const ThreadPool& pool) {
   if (weight_bytes > kCachedWeightBytes) limit = Most(limit, Least(kLargeBlockBytes / input_bytes, 11 * kTileRows));
 
   // Threads share out whichever is larger, so that each reads less: the weights' columns, or the rows.
-  const int threads = pool.ThreadsFor(nanoseconds_);
+  const int threads = by_rows_ ? 1 : pool.ThreadsFor(nanoseconds);
   const int64_t panel_columns = packing_.panel_vectors * packing_.lanes,
                 panels = DivideUp(packing_.columns, panel_columns);
   const bool few_blocks = images_ * DivideUp(pixels, limit) < 4 * threads;
   const bool split_columns = threads > 1 && panels >= threads && few_blocks &&
+                             output_row_ == output_.width * output_channels_ &&
                              (weight_bytes > 4 * rows * pixel_bytes || rows < threads * kTileRows / 2);
   part_columns_ = panel_columns * (split_columns ? DivideUp(panels, threads) : panels);
   column_parts_ = DivideUp(packing_.columns, part_columns_);
@@ -128,7 +162,11 @@ Status ConvolutionStep::LayOutBlocks(Environment& environment) {
   staged_bytes_ = RoundUp(staged_bytes_ + 2 * kReadSlack, kAlignment);
   const int64_t row_work =
       arithmetic_.work_bytes_per_row + arithmetic_.work_bytes_per_result * packing_.padded_columns();
-  TAILOR_TRY(environment.ReserveScratch(staged_bytes_ + block_.height * block_.width * row_work + 2 * kAlignment));
+  result_bytes_ = SizeOf(output()->type);
+  const bool ragged = output_row_ != output_.width * output_channels_;
+  spill_bytes_ = ragged ? RoundUp(block_.height * block_.width * output_channels_ * result_bytes_, kAlignment) : 0;
+  TAILOR_TRY(environment.ReserveScratch(staged_bytes_ + spill_bytes_ + block_.height * block_.width * row_work +
+                                        2 * kAlignment));
 
   row_offsets_.resize(block_.height * block_.width);
   for (int64_t y = 0, row = 0; y < block_.height; ++y) {
@@ -145,7 +183,6 @@ Status ConvolutionStep::LayOutBlocks(Environment& environment) {
   column_bytes_ = packing_.column_bytes();
   matrix_bytes_ = packing_.matrix_bytes();
   group_bytes_ = pixel_bytes / groups_;
-  result_bytes_ = SizeOf(output()->type);
   product_.row_offsets = row_offsets_.data();
   product_.tap_offsets = tap_offsets_.data();
   product_.taps = packing_.taps;
@@ -163,19 +200,25 @@ Status ConvolutionStep::Prepare(Program& program) {
   TAILOR_REQUIRE(packing_.run > 0, "its weights %s are empty", weights->Describe().c_str());
   packing_.type = weights->type;
   TAILOR_TRY(Choose(program, arithmetic_));
-  packing_.Fit(arithmetic_.layout);
+  TAILOR_TRY(Reshape(program));
   ChooseBlocks(program.environment.pool);
   TAILOR_TRY(LayOutBlocks(program.environment));
   if (finisher) TAILOR_TRY(finisher->Prepare(program));
 
   if (weights->constant) {
     TAILOR_TRY(packing_.PackConstant(*weights->constant, constant_weights_));
+  } else if (arithmetic_.reads_unpacked && packing_.columns_last && groups_ == 1 &&
+             (packing_.columns <= kUnpackedColumns || output_.height * output_.width <= kTileRows)) {
+    packed_now_ = weights;
+    column_bytes_ = SizeOf(weights->type);
+    product_.weight_stride = packing_.columns * column_bytes_;
+    matrix_bytes_ = packing_.taps * packing_.run * product_.weight_stride;
   } else {
     packed_now_ = program.NewValue(DataType::kUInt8, {packing_.matrices, packing_.matrix_bytes()});
     outputs.push_back(packed_now_);
   }
   if (bias) TAILOR_TRY(bias->Load());
-  parameters_vary_ = packed_now_ || (bias && !bias->constant);
+  parameters_vary_ = (packed_now_ && weights->type != DataType::kFloat32) || (bias && !bias->constant);
   return parameters_vary_ ? Status() : LoadParameters();
 }
 
@@ -187,7 +230,7 @@ kernels::Product ConvolutionStep::WeightsOf(int64_t matrix) const {
 }
 
 Status ConvolutionStep::Run(Environment& environment) {
-  if (packed_now_) {
+  if (packed_now_ && packed_now_ != weights) {
     environment.pool.ParallelFor(packing_.matrices, packed_now_->bytes / 16, [&](int64_t first, int64_t end, int) {
       packing_.Pack(weights->data, packed_now_->data, first, end);
     });
@@ -196,25 +239,68 @@ Status ConvolutionStep::Run(Environment& environment) {
   if (finisher) finisher->Begin();
   const std::byte* source = BeginRun(environment);
   const int64_t tasks = column_parts_ * images_ * blocks_.height * blocks_.width;
-  environment.pool.ParallelFor(tasks, nanoseconds_, [&](int64_t first, int64_t end, int thread) {
-    for (int64_t task = first; task < end; ++task) RunTask(source, task, environment, thread);
+  if (tasks == 1 && pairs_.empty()) {
+    RunBlock({0, 0, 0, output_, {const_cast<std::byte*>(source)}, {output()->data}}, environment.scratch(0), 0);
+    return {};
+  }
+  environment.pool.ParallelFor(tasks, nanoseconds, [&](int64_t first, int64_t end, int thread) {
+    RunTasks(source, first, end, environment, thread);
   });
   return {};
 }
 
-// Returns where the window of the block's first pixel starts.
-const std::byte* ConvolutionStep::Stage(const std::byte* image, int64_t index, int64_t y, int64_t x, Extent size,
-                                        std::byte* scratch) const {
-  const int64_t pixel_bytes = channels_ * arithmetic_.input_size, image_row_bytes = input_.width * pixel_bytes;
-  const int64_t top = y * window.y.stride - window.y.padding, left = x * window.x.stride - window.x.padding;
-  if (!staged_) return image + top * image_row_bytes + left * pixel_bytes;
+void ConvolutionStep::RunTasks(const std::byte* input, int64_t first, int64_t end, Environment& environment,
+                               int thread) {
+  const int64_t image_bytes = input_.height * input_.width * channels_ * arithmetic_.input_size;
+  const int64_t output_row_bytes = output_row_ * result_bytes_;
+  int64_t rest = first;
+  const auto take = [&rest](int64_t count) { return std::exchange(rest, rest / count) % count; };
+  Place place{};
+  place.x = take(blocks_.width) * block_.width;
+  place.y = take(blocks_.height) * block_.height;
+  place.image = take(images_);
+  place.first_column = rest * part_columns_;
+  for (; first < end; ++first) {
+    const Linear::Pair pair = pairs_.empty() ? Linear::Pair{static_cast<int32_t>(place.image), 0} : pairs_[place.image];
+    place.size = {Least(block_.height, output_.height - place.y), Least(block_.width, output_.width - place.x)};
+    place.input = {const_cast<std::byte*>(input) + pair.input * image_bytes};
+    place.output = {output()->data + place.image * output_.height * output_row_bytes};
+    place.matrix = pair.weights;
+    RunBlock(place, environment.scratch(thread), thread);
+    if ((place.x += block_.width) < output_.width) continue;
+    place.x = 0;
+    if ((place.y += block_.height) < output_.height) continue;
+    place.y = 0;
+    if (++place.image == images_) place.image = 0, place.first_column += part_columns_;
+  }
+}
 
+void ConvolutionStep::RunRows(int64_t image, Rows input, Rows output, int64_t end, Environment& environment,
+                              int thread) {
+  for (int64_t y = output.first; y < end; y += block_.height) {
+    for (int64_t x = 0; x < output_.width; x += block_.width) {
+      const Extent size = {Least(block_.height, end - y), Least(block_.width, output_.width - x)};
+      RunBlock({image, y, x, size, input, output}, environment.scratch(thread), thread);
+    }
+  }
+}
+
+// Returns where the window of the block's first pixel starts.
+const std::byte* ConvolutionStep::Stage(const Place& place, std::byte* scratch) const {
+  const int64_t pixel_bytes = channels_ * arithmetic_.input_size, image_row_bytes = input_.width * pixel_bytes;
+  const int64_t top = place.y * window.y.stride - window.y.padding, left = place.x * window.x.stride - window.x.padding;
+  const auto at = [&](int64_t y, int64_t x) {
+    return place.input.data + (y - place.input.first) * image_row_bytes + x * pixel_bytes;
+  };
+  if (!staged_) return at(top, left);
+
+  const Extent size = place.size;
   const int64_t width = Reach(window.x, size.width);
   const int64_t before = Least(Most(-left, 0), width),
                 inside = Most(0, Least(left + width, input_.width) - (left + before));
   kernels::Staging staging{.input_stride = static_cast<ptrdiff_t>(image_row_bytes),
                            .output_stride = static_cast<size_t>(row_bytes_),
-                           .padding = PaddingByte(index),
+                           .padding = PaddingByte(place.image),
                            .is_signed = arithmetic_.is_signed};
   const auto stage = [&](int64_t rows, int64_t pixels_before, int64_t pixels) {
     if (rows <= 0) return;
@@ -232,8 +318,7 @@ const std::byte* ConvolutionStep::Stage(const std::byte* image, int64_t index, i
     const int64_t above = Least(Most(-first, 0), rows),
                   within = Most(0, Least(first + rows, input_.height) - (first + above));
     staging.output = scratch + band * tap_pitch_ * row_bytes_;
-    staging.input =
-        within && inside ? image + (first + above) * image_row_bytes + (left + before) * pixel_bytes : image;
+    staging.input = within && inside ? at(first + above, left + before) : place.input.data;
     stage(above, width, 0);
     stage(within, before, inside);
     stage(rows - above - within, width, 0);
@@ -241,40 +326,41 @@ const std::byte* ConvolutionStep::Stage(const std::byte* image, int64_t index, i
   return scratch;
 }
 
-void ConvolutionStep::RunTask(const std::byte* input, int64_t task, Environment& environment, int thread) {
-  // Most steps have one of most things, and a division is slow beside a small block.
-  const auto take = [&task](int64_t count) {
-    return task < count ? std::exchange(task, 0) : std::exchange(task, task / count) % count;
-  };
-  const int64_t x = take(blocks_.width) * block_.width, y = take(blocks_.height) * block_.height, image = take(images_);
-  const int64_t first_column = task * part_columns_, columns = Least(part_columns_, packing_.columns - first_column);
-  const Extent size = {Least(block_.height, output_.height - y), Least(block_.width, output_.width - x)};
-  const int64_t first_row = (image * output_.height + y) * output_.width + x, rows = size.height * size.width;
-  const Linear::Pair pair = pairs_.empty() ? Linear::Pair{static_cast<int32_t>(image), 0} : pairs_[image];
+void ConvolutionStep::RunBlock(const Place& place, std::byte* scratch, int thread) {
+  const int64_t rows = place.size.height * place.size.width;
+  const int64_t first_row = (place.image * output_.height + place.y) * output_.width + place.x;
+  const int64_t columns = Least(part_columns_, packing_.columns - place.first_column);
+  const int64_t left = place.x * output_channels_, computed = place.size.width * output_channels_;
+  const int64_t length = Least(computed, output_row_ - left);
+  const int64_t first = (place.image * output_.height + place.y) * output_row_ + left;
+  std::byte* output = place.output.data + ((place.y - place.output.first) * output_row_ + left) * result_bytes_;
+  std::byte* results = length == computed ? output : scratch + staged_bytes_;
 
-  std::byte* scratch = environment.scratch(thread);
-  const int64_t image_bytes = input_.height * input_.width * channels_ * arithmetic_.input_size;
-  const std::byte* windows = Stage(input + pair.input * image_bytes, image, y, x, size, scratch);
+  const std::byte* windows = Stage(place, scratch);
   for (int64_t group = 0; group < groups_; ++group) {
-    const int64_t matrix = pair.weights + group, channel = group * packing_.columns + first_column;
-    Block block{product_, image, first_row, channel, matrix * padded_columns_ + first_column, scratch + staged_bytes_};
+    const int64_t matrix = place.matrix + group, channel = group * packing_.columns + place.first_column;
+    Block block{product_,
+                place.image,
+                first_row,
+                channel,
+                matrix * padded_columns_ + place.first_column,
+                scratch + staged_bytes_ + spill_bytes_};
     kernels::Product& product = block.product;
     product.input = windows + group * group_bytes_;
     product.rows = rows;
-    product.weights = packed_weights() + matrix * matrix_bytes_ + first_column * column_bytes_;
+    product.weights = packed_weights() + matrix * matrix_bytes_ + place.first_column * column_bytes_;
     product.columns = columns;
-    product.output = output()->data + first_row * product.output_stride + channel * result_bytes_;
+    product.output = results + channel * result_bytes_;
     Multiply(block);
-    if (finisher && column_parts_ > 1) FinishRows(first_row, rows, channel, columns, thread);
+    for (int64_t row = 0; finisher && column_parts_ > 1 && row < rows; ++row) {
+      const int64_t offset = row * output_channels_ + channel;
+      finisher->Finish(first + offset, columns, output + offset * result_bytes_, thread);
+    }
   }
-  if (finisher && column_parts_ == 1) FinishRows(first_row, 1, 0, rows * output_channels_, thread);
-}
-
-void ConvolutionStep::FinishRows(int64_t first_row, int64_t rows, int64_t first_channel, int64_t channels, int thread) {
-  for (int64_t row = first_row; row < first_row + rows; ++row) {
-    const int64_t first = row * output_channels_ + first_channel;
-    finisher->Finish(first, channels, output()->data + first * result_bytes_, thread);
+  for (int64_t y = 0; results != output && y < place.size.height; ++y) {
+    std::memcpy(output + y * length * result_bytes_, results + y * computed * result_bytes_, length * result_bytes_);
   }
+  if (finisher && column_parts_ == 1) finisher->Finish(first, place.size.height * length, output, thread);
 }
 
 }  // namespace tailor

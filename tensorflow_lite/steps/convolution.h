@@ -14,6 +14,7 @@ class ConvolutionStep : public LinearStep {
 
   Status Prepare(Program& program) final;
   Status Run(Environment& environment) final;
+  void RunRows(int64_t image, Rows input, Rows output, int64_t end, Environment& environment, int thread) final;
 
  protected:
   struct Arithmetic {
@@ -24,6 +25,8 @@ class ConvolutionStep : public LinearStep {
     bool is_signed = false;
     bool images_apart = false;  // no block may span two images
     int work_bytes_per_row = 0, work_bytes_per_result = 0;
+    int finish_cost = 0;          // as for ChoosePixelGroup; 0 keeps a row of the product to one pixel
+    bool reads_unpacked = false;  // Product::weight_stride works
   };
 
   // A product to compute, and its place in the whole.
@@ -54,6 +57,8 @@ class ConvolutionStep : public LinearStep {
       for (int64_t column = 0; column < packing_.columns; ++column) visit(parameter + column, channel + column);
     }
   }
+  // RunsByRows, for a type that needs no BeginRun.
+  bool AllowRows();
   // The weights' side of a product over one whole packed matrix.
   kernels::Product WeightsOf(int64_t matrix) const;
 
@@ -66,28 +71,37 @@ class ConvolutionStep : public LinearStep {
     int64_t height, width;
   };
 
+  // Where a block is, in output pixels, and the memory of its image.
+  struct Place {
+    int64_t image, y, x;
+    Extent size;
+    Rows input, output;
+    int64_t matrix, first_column;
+  };
+
   const std::byte* packed_weights() const { return packed_now_ ? packed_now_->data : constant_weights_->data(); }
   void ReadShapes();
+  Status Reshape(Program& program);
   void ChooseBlocks(const ThreadPool& pool);
   Status LayOutBlocks(Environment& environment);
-  const std::byte* Stage(const std::byte* image, int64_t index, int64_t y, int64_t x, Extent size,
-                         std::byte* scratch) const;
-  void RunTask(const std::byte* input, int64_t task, Environment& environment, int thread);
-  void FinishRows(int64_t first_row, int64_t rows, int64_t first_channel, int64_t channels, int thread);
+  const std::byte* Stage(const Place& place, std::byte* scratch) const;
+  void RunTasks(const std::byte* input, int64_t first, int64_t end, Environment& environment, int thread);
+  void RunBlock(const Place& place, std::byte* scratch, int thread);
 
   std::vector<Linear::Pair> pairs_;
   Arithmetic arithmetic_{};
   Extent input_{}, output_{};
   int64_t groups_ = 1;
+  int64_t output_row_ = 0;  // elements; a row's last group of pixels may have more than are left for it
+  bool by_rows_ = false;
 
   Extent block_{}, blocks_{};  // a block's size in output pixels, and their number in an image
   int64_t column_parts_ = 1, part_columns_ = 0;
-  int64_t nanoseconds_ = 0;
 
   bool staged_ = false;
-  int64_t tap_pitch_ = 0,
-          row_bytes_ = 0;  // rows from one vertical tap to the next, and their size, as the product reads them
-  int64_t staged_bytes_ = 0;
+  int64_t tap_pitch_ = 0;  // rows from one vertical tap to the next, as the product reads them
+  int64_t row_bytes_ = 0;  // likewise
+  int64_t staged_bytes_ = 0, spill_bytes_ = 0;
   std::vector<ptrdiff_t> row_offsets_, tap_offsets_;
 
   // Worked out once, since a small step runs in less time than they take.

@@ -9,6 +9,7 @@ class ByteConvolutionStep final : public ConvolutionStep {
  public:
   ByteConvolutionStep(const Linear& linear, const kernels::ByteProduct& (*kernels_for)(kernels::Isa))
       : ConvolutionStep(linear), kernels_for_(kernels_for) {}
+  bool RunsByRows() override { return AllowRows(); }
 
  private:
   Status Choose(Program& program, Arithmetic& arithmetic) override {
@@ -18,6 +19,7 @@ class ByteConvolutionStep final : public ConvolutionStep {
         kernels_->layout.group == 4 && is_signed == (kernels_->layout.activation_offset == 128);
     arithmetic = {kernels_->layout, kernels_->stage, 1, !usable_as_stored, is_signed};
     arithmetic.work_bytes_per_row = sizeof(int32_t);
+    arithmetic.finish_cost = 4;
     weight_zero_point_ = SignedZeroPoint(*weights);
     kernel = "int8 product";
     return {};

@@ -6,11 +6,14 @@ namespace {
 class FloatConvolutionStep final : public ConvolutionStep {
  public:
   using ConvolutionStep::ConvolutionStep;
+  bool RunsByRows() override { return AllowRows(); }
 
  private:
   Status Choose(Program& program, Arithmetic& arithmetic) override {
     kernels_ = &kernels::Get<kernels::FloatProduct>(program.environment.isa);
     arithmetic = {kernels_->layout, kernels_->stage, sizeof(float)};
+    arithmetic.finish_cost = 2;
+    arithmetic.reads_unpacked = true;
     kernel = "float32 product";
     return {};
   }

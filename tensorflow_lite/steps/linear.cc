@@ -16,4 +16,8 @@ LinearStep::LinearStep(const char* kind, const Linear& linear)
 
 LinearStep::~LinearStep() = default;
 
+bool LinearStep::RunsByRows() { return false; }
+
+void LinearStep::RunRows(int64_t, Rows, Rows, int64_t, Environment&, int) {}
+
 }  // namespace tailor

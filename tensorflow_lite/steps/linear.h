@@ -67,12 +67,26 @@ class LinearStep : public Step {
   Value* input() const { return inputs[0]; }
   Value* output() const { return outputs[0]; }
 
+  // Rows of one image, as they lie in memory from row `first` on.
+  struct Rows {
+    std::byte* data;
+    int64_t first;
+  };
+  // Asks, before Prepare, for RunRows in place of Run. False if the step cannot run a part of an image by itself.
+  virtual bool RunsByRows();
+  // Computes output rows [output.first, end) of an image; `input` holds the rows that they read. The caller begins the
+  // finisher.
+  virtual void RunRows(int64_t image, Rows input, Rows output, int64_t end, Environment& environment, int thread);
+
   Value* weights;
   Value* bias;
   Window window;  // padding is the input's zero point, or 0.0
   Clamp clamp;
   bool columns_last;
   std::unique_ptr<Finisher> finisher;  // whoever sets it adds the values that it reads to `inputs`
+
+  // Set by Prepare: a rough time on one thread, and how many rows RunRows is best given a multiple of.
+  int64_t nanoseconds = 0, band_rows = 1;
 
   // Step::kind is one of these. The first two take images; a matrix product's weights are its right side.
   static constexpr char kConvolution[] = "convolution";
@@ -86,6 +100,8 @@ class LinearStep : public Step {
 
 // :convolution_float
 std::unique_ptr<LinearStep> FloatConvolution(const Linear& linear);
+// :convolution_choice. Likewise for 4-D weights with N first, by Winograd's method where that is faster.
+std::unique_ptr<LinearStep> FloatImageConvolution(const Linear& linear);
 // :convolution_int8. The input and output are int8 or uint8, the weights that or int4, the bias int32.
 std::unique_ptr<LinearStep> Int8Convolution(const Linear& linear);
 // :convolution_sums. Likewise, but the output is int32: the exact sums, zero points removed and bias added.

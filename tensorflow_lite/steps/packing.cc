@@ -158,6 +158,9 @@ void Packing::Fit(const kernels::ProductLayout& layout) {
   // As few panels as possible, of even width.
   const int64_t vectors = Most(1, DivideUp(columns, lanes));
   panel_vectors = static_cast<int>(DivideUp(vectors, DivideUp(vectors, layout.max_vectors)));
+  // Bytes are narrowed four vectors at a time, so full panels are cheaper, unless they leave a single vector over.
+  if (group > 1 && vectors > layout.max_vectors && vectors % layout.max_vectors != 1)
+    panel_vectors = layout.max_vectors;
 }
 
 void Packing::Pack(const std::byte* weights, std::byte* packed, int64_t first, int64_t end) const {

@@ -20,6 +20,58 @@ from tests.support import (
 )
 from tests.support.linear import ACTIVATIONS, CHANNELS, operands, pick, random_window, tolerance
 
+CHANNELS = [1, 2, 3, 4, 8, 13, 16, 24, 32, 40, 67, 96]
+ACTIVATIONS = ["NONE", "NONE", "RELU", "RELU6", "RELU_N1_TO_1"]
+
+
+def pick(rng, choices):
+    return choices[rng.integers(len(choices))]
+
+
+def operands(rng, dtype, input_shape, weight_shape, axis=0, weight_type="int8", per_channel=True):
+    """An input, weights, a bias and an output whose results spread over its range."""
+    channels = weight_shape[axis]
+    real = rng.normal(0, np.sqrt(channels / np.prod(weight_shape)), weight_shape).astype(np.float32)
+    bias = rng.normal(0, 0.3, channels).astype(np.float32)
+    if dtype == "float32":
+        return T(dtype, input_shape), T.constant(real), T.constant(bias), T(dtype)
+    if dtype == "uint8":
+        zero_point = int(pick(rng, [0, 101, 128, 160, 255]))
+        stored = rng.integers(0, 256, weight_shape).astype(np.uint8)
+        weights = T.constant(stored, Quant(real.std() / 100 + 1e-4, zero_point))
+    else:
+        weights = quantize(real, weight_type, axis if per_channel else None)
+    if dtype == "dynamic":
+        return T("float32", input_shape), weights, T.constant(bias), T("float32")
+    x = T(dtype, input_shape, random_quant(rng, dtype))
+    scale = np.float32(x.quant.scale) * np.array(weights.quant.scale, np.float32)
+    bias_type = "int64" if dtype == "int16" else "int32"
+    bias = T.constant(np.rint(bias / scale).astype(bias_type), Quant(scale))
+    return x, weights, bias, T(dtype, quant=random_quant(rng, dtype, span=8))
+
+
+def tolerance(dtype):
+    """Quantizing an input on the way moves results by about a hundredth, in LiteRT's own kernels too."""
+    return {"rtol": 0.03} if dtype == "dynamic" else {}
+
+
+def kernels_of(model):
+    interpreter = ours(model)
+    interpreter.allocate_tensors()
+    return [step.kernel for step in interpreter.profile(1).steps]
+
+
+def random_window(rng):
+    """The input's height and width, the window's, and the options."""
+    size = [int(pick(rng, [1, 1, 2, 3, 3, 3, 5])) for _ in range(2)]
+    dilation = [int(pick(rng, [1, 1, 1, 2, 5])) for _ in range(2)]
+    padding = pick(rng, ["SAME", "VALID"])
+    least = [(k - 1) * d + 1 if padding == "VALID" else 1 for k, d in zip(size, dilation, strict=True)]
+    options = {"padding": padding, "fused_activation_function": pick(rng, ACTIVATIONS)}
+    for axis, name in enumerate("hw"):
+        options |= {f"stride_{name}": int(pick(rng, [1, 1, 2, 3])), f"dilation_{name}_factor": dilation[axis]}
+    return [n + int(rng.integers(0, 14)) for n in least], size, options
+
 
 @covers("CONV_2D")
 def test_conv_2d(rng, dtype):
@@ -188,3 +240,43 @@ def test_mismatched_operands_are_refused(rng):
     refused(single("CONV_2D", [x, weights, bias], y, **window | {"stride_w": 0}), "must be positive")
     refused(single("FULLY_CONNECTED", [x, np.ones([2, 5], np.float32)], y), "rows of 5")
     refused(single("BATCH_MATMUL", [x, x.like([5, 2])], y), "rows of 6 cannot be multiplied")
+
+
+@pytest.mark.parametrize("dtype", ["float32", "int8", "uint8"])
+def test_few_output_channels(rng, dtype):
+    """Several pixels then share a vector, also in rows that do not divide into them."""
+    for _ in range(25):
+        _, size, options = random_window(rng)
+        options |= {"dilation_w_factor": 1, "padding": "SAME"}
+        image = [pick(rng, [1, 3, 9]), int(rng.integers(40, 400))]
+        if rng.random() < 0.2:
+            image, size = [image[1], 1], [7, 1]
+        inputs, outputs = pick(rng, [1, 3, 4, 8]), pick(rng, [1, 2, 3, 4, 8, 12, 24])
+        *tensors, y = operands(rng, dtype, [int(rng.integers(1, 3)), *image, inputs], [outputs, *size, inputs])
+        check(single("CONV_2D", tensors, y, **options))
+
+
+def test_winograd(rng):
+    kernels = []
+    for _ in range(40):
+        size = pick(rng, [[3, 3], [3, 3], [3, 3], [1, 3], [3, 1], [3, 9]])
+        inputs, outputs = pick(rng, [16, 21, 48, 67, 130]), pick(rng, [3, 8, 16, 40, 67, 200])
+        image = [int(rng.integers(1, 3)), *(k + int(rng.integers(0, 22)) for k in size), inputs]
+        *tensors, y = operands(rng, "float32", image, [outputs, *size, inputs])
+        options = {"padding": pick(rng, ["SAME", "VALID"]), "fused_activation_function": pick(rng, ACTIVATIONS)}
+        model = single("CONV_2D", tensors, y, stride_h=1, stride_w=pick(rng, [1, 1, 1, 2]), **options)
+        check(model)
+        kernels += kernels_of(model)
+    assert kernels.count("float32 Winograd") > 15
+
+
+def test_a_nan_stays_in_its_row(rng):
+    *tensors, y = operands(rng, "float32", [64, 4], [2, 4])
+    interpreter = ours(bytes(single("FULLY_CONNECTED", tensors, y)))
+    interpreter.allocate_tensors()
+    rows = np.ones([64, 4], np.float32)
+    rows[5] = np.nan
+    interpreter.set_tensor(interpreter.get_input_details()[0]["index"], rows)
+    interpreter.invoke()
+    result = interpreter.get_tensor(interpreter.get_output_details()[0]["index"])
+    assert np.flatnonzero(np.isnan(result).any(axis=1)).tolist() == [5]

@@ -84,7 +84,7 @@ tailor_library(
 
 linear_op(
     name = "conv_2d_float",
-    factories = ["convolution_float FloatConvolution"],
+    factories = ["convolution_choice FloatImageConvolution"],
     family = ":conv_2d Conv2d",
     function = "LowerConv2dFloat",
 )
