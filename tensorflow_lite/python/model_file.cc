@@ -114,8 +114,8 @@ PyObject* ModelFile::Details(int64_t index, int64_t subgraph) const {
 PyObject* ModelFile::Storage(int64_t index, int64_t subgraph) const {
   if (const Status status = CheckTensor(model_->graph(), index, subgraph); !status.ok()) return Raise(status);
   const Tensor& tensor = model_->graph().subgraphs[subgraph].tensors[index];
-  return Py_BuildValue("sni", Name(tensor.type), static_cast<Py_ssize_t>(tensor.constant ? tensor.constant->size() : 0),
-                       tensor.quantization.block_scales);
+  return Py_BuildValue("siNn", Name(tensor.type), tensor.quantization.block_scales, PyLong_FromVoidPtr(tensor.constant.get()),
+                       static_cast<Py_ssize_t>(tensor.constant ? tensor.constant->size() : 0));
 }
 
 }  // namespace tailor::python

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.support import Model, T
+from tests.support import Model, T, single
 from tests.support.interfaces import EXAMPLE, SAMPLE, accumulator, chain, two_signatures
 
 
@@ -149,6 +149,7 @@ LABELS = {
     "numbered": "0 café\n1  thé vert\n2\t5 euros",
     "from one": "1. café\n2. thé vert\n3. 5 euros\n",
     "shuffled": "2:5 euros\n0: café\n\n1:thé vert \n",
+    "with a background class": "background\ncafé\nthé vert\n5 euros",
     "decomposed": "cafe\u0301\nthe\u0301 vert\n5 euros",
 }
 
@@ -176,6 +177,29 @@ def test_labels_that_the_metadata_names(cli):
     assert cli("run", packed.getvalue(), "scores.npy", "--top=1", text=True) == "yes  1.0\n"
 
 
+def test_a_detector_shows_its_objects(cli):
+    options = dict(num_classes=2, max_detections=3, max_classes_per_detection=1, nms_iou_threshold=0.5)
+    options |= dict(y_scale=1.0, x_scale=1.0, h_scale=1.0, w_scale=1.0, nms_score_threshold=0.2)
+    anchors = np.float32([[0.25, 0.25, 0.5, 0.25], [0.75, 0.75, 0.25, 0.25]])
+    inputs, outputs = [np.zeros((1, 2, 4), np.float32), T("float32", [1, 2, 2]), anchors], [T("float32") for _ in range(4)]
+    model = single("TFLite_Detection_PostProcess", inputs, outputs, custom_options=options)
+    np.save("scores.npy", [[0.5, 0], [0, 0.75]])
+    Path("labels.txt").write_text("cat\ndog\n")
+    assert cli("run", model, "scores.npy", "--labels=labels.txt", text=True).splitlines() == [
+        "dog  0.75  top 0.625, left 0.625, bottom 0.875, right 0.875",
+        "cat  0.5  top 0.000, left 0.125, bottom 0.500, right 0.375",
+    ]
+
+
+def test_a_real_photo_and_real_speech(cli, extra_models):
+    samples = extra_models.parent / "samples"
+    if not samples.is_dir():
+        pytest.skip("there is no samples folder beside the models")
+    photo = [samples / "cat.bmp", "--labels", samples / "imagenet_labels.txt"]
+    assert cli("run", extra_models / "mobilenet_v2_224_int8.tflite", *photo, text=True).startswith("Egyptian cat")
+    assert cli("run", extra_models / "yamnet_int8.tflite", samples / "speech.wav", text=True).startswith("Speech")
+
+
 @pytest.mark.parametrize("threads", [1, 3])
 def test_a_folder_keeps_its_order_and_survives_bad_files(cli, tmp_path, threads):
     (folder := tmp_path / "in" / "deeper").mkdir(parents=True)
@@ -183,8 +207,9 @@ def test_a_folder_keeps_its_order_and_survives_bad_files(cli, tmp_path, threads)
         np.save(folder / f"{i:02}.npy", np.full(3, i))
     for name in ("17.npy", "photo.txt", ".hidden.npy"):
         (folder / name).write_text("rubbish")
+    (folder / "sound.png").write_text("of the wrong kind")
     results = cli("run", chain(), "in", "--output=out.npz", f"--threads={threads}", code=1)
-    assert ["error" in result for result in results] == [i == 17 for i in range(40)]
+    assert ["error" in result for result in results] == [i in (17, 40) for i in range(41)]
     saved = {key: array.tolist() for key, array in np.load("out.npz").items()}
     assert saved == {f"in/deeper/{i:02}.npy": [[-2 * (i + 1)] * 3] for i in range(40) if i != 17}
 
@@ -199,8 +224,9 @@ def test_a_failed_run_leaves_the_earlier_output(cli, tmp_path):
     Path("out.npz").write_text("earlier")
     Path("broken.png").write_text("rubbish")
     cli("run", EXAMPLE, "broken.png", "--output=out.npz", code=1)
-    cli("run", EXAMPLE, SAMPLE, "sound.wav", "--threads=2", "--output=out.npz", code=2, text=True)
-    assert Path("out.npz").read_text() == "earlier" and len(list(tmp_path.iterdir())) == 2
+    np.save("first.npy", np.zeros(8))
+    cli("run", mirror("float32", [8]), "first.npy", "needs_a_rate.wav", "--output=out.npz", code=2, text=True)
+    assert Path("out.npz").read_text() == "earlier" and len(list(tmp_path.iterdir())) == 4
 
 
 def test_a_missing_extra_names_its_command(cli, pixels, monkeypatch):

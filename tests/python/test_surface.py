@@ -235,6 +235,17 @@ def test_variables_carry_over_until_reset():
             side.reset_all_variables()
 
 
+def test_variables_start_again_after_a_resize_but_not_after_an_idle_allocation():
+    weights = np.linspace(-0.5, 0.5, 9, dtype=np.float32).reshape(3, 3)
+    inputs = [T("float32", [1, 2, 3]), weights, weights.T, weights[0], T("float32", [1, 3], variable=True)]
+    model = single("UNIDIRECTIONAL_SEQUENCE_RNN", inputs, T("float32", [1, 2, 3]), fused_activation_function="TANH")
+    sides = [ours(model), litert(model)]
+    for length in (2, 2, 4, 4, 2):
+        for side in sides:
+            side.resize_tensor_input(0, [1, length, 3])
+        np.testing.assert_allclose(*(call(allocated(side), np.ones((1, length, 3))) for side in sides), atol=1e-5)
+
+
 @pytest.mark.parametrize(("library", "error"), [("libmissing.so.1", OSError), ("libm.so.6", AttributeError)])
 def test_load_delegate(library, error):
     with pytest.raises(error):

@@ -29,8 +29,8 @@ class Model:
         """Op, inputs and outputs."""
     def details(self, tensor: int, subgraph: int, /) -> dict[str, Any]:
         """As `get_tensor_details`, but with no scales for blocks, and None for a dtype that NumPy lacks."""
-    def storage(self, tensor: int, subgraph: int, /) -> tuple[str, int, int]:
-        """The type's name, the bytes of a constant, and the tensor that holds the scales of its blocks."""
+    def storage(self, tensor: int, subgraph: int, /) -> tuple[str, int, int, int]:
+        """The type's name, the tensor with the scales of its blocks, and the identity and bytes of its constant."""
 
 class Session:
     def __init__(

@@ -216,7 +216,7 @@ class Interpreter(_core.Session):
         if details["dtype"] is None:
             details["dtype"] = _values.dtype_of(self._model.storage(tensor, subgraph)[0]).type
         if parameters["block_size"]:
-            parameters["scales"] = self._get_tensor(self._model.storage(tensor, subgraph)[2], subgraph).ravel()
+            parameters["scales"] = self._get_tensor(self._model.storage(tensor, subgraph)[1], subgraph).ravel()
         if self._compress_zero_points and len(set(parameters["zero_points"].tolist())) == 1:
             parameters["zero_points"] = parameters["zero_points"][:1]
         return details

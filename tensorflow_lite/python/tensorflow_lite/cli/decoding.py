@@ -31,7 +31,7 @@ class Decoder:
         if paths[0].lower().endswith(".npz"):
             return [self._archive(paths[0])]
         if len(paths) != len(self._inputs):
-            raise MissingSettingError(f"give a file for each of the inputs {list(self._inputs)}, or .npz files")
+            raise ValueError(f"give a file for each of the inputs {list(self._inputs)}, or .npz files")
         columns = [self._file(path, details) for path, details in zip(paths, self._inputs.values(), strict=True)]
         if len(set(map(len, columns))) > 1:
             raise ValueError("the files do not fill the same number of the model's windows")
@@ -54,7 +54,7 @@ class Decoder:
     def _sound(self, path: str, details: Details) -> list[NDArray[Any]]:
         shape = details["shape"].tolist()
         if not shape or max(shape) != math.prod(shape):
-            raise MissingSettingError(f"the input {shape} is not a waveform")
+            raise ValueError(f"the model's input {shape} is not a waveform")
         if not self._metadata.sample_rate:
             raise MissingSettingError("the model does not state its sample rate; give --sample-rate")
         samples = read_wav(path, self._metadata.sample_rate)
@@ -93,7 +93,7 @@ def _image_layout(shape: list[int]) -> tuple[int, int, int, bool]:
         return lengths[0], lengths[1], lengths[2], False
     if len(lengths) == 3 and lengths[0] in _MODES and min(lengths[1:]) > 1:
         return lengths[1], lengths[2], lengths[0], True
-    raise MissingSettingError(f"the input {shape} is not one image; if its size is free, give --shape")
+    raise ValueError(f"the model's input {shape} is not one image; if its size is free, give --shape")
 
 
 @functools.cache

@@ -33,12 +33,15 @@ def _contents(model: _core.Model, signature: str | None) -> dict[str, Any]:
     subgraphs, signatures = model.subgraphs(), model.signatures()
     shown = next((subgraph for key, subgraph, _, _ in signatures if key == signature), 0)
     ops: Counter[str] = Counter()
-    weights: Counter[str] = Counter()
+    constants = {}  # tensors may share one
     for subgraph, (_, _, tensors) in enumerate(subgraphs):
         ops.update(node[0] for node in model.nodes(subgraph))
         for index in range(tensors):
-            type_name, constant_bytes, _ = model.storage(index, subgraph)
-            weights[type_name] += constant_bytes
+            type_name, _, identity, size = model.storage(index, subgraph)
+            constants[identity] = type_name, size
+    weights: Counter[str] = Counter()
+    for type_name, size in constants.values():
+        weights[type_name] += size
 
     def describe(index: int) -> dict[str, Any]:
         details = model.details(index, shown)

@@ -6,8 +6,8 @@ import unicodedata
 _NUMBERED = re.compile(r"(\d{1,9})(?:\s*[:,;=)]\s*|\.\s+|\s+)(.*)")
 
 
-def parse_labels(content: bytes, classes: int) -> dict[int, str]:
-    """The label of each class that has one."""
+def parse_labels(content: bytes, classes: int | None) -> dict[int, str]:
+    """The label of each class that has one. A detector does not say how many classes it has."""
     try:
         text = unicodedata.normalize("NFC", content.decode("utf-8-sig"))
     except UnicodeDecodeError:
@@ -21,9 +21,12 @@ def parse_labels(content: bytes, classes: int) -> dict[int, str]:
     if filled and len(numbered) == len(filled):
         if len(numbered) == classes and sorted(numbered) == list(range(1, classes + 1)):
             return {number - 1: label for number, label in numbered.items()}
-        if max(numbered) < classes:
+        if classes is None or max(numbered) < classes:
             return numbered
     for candidate in (lines, filled):
-        if len(candidate) == classes:
+        if classes in (None, len(candidate)):
             return dict(enumerate(candidate))
+    # ImageNet's labels come with and without this class, as do its models.
+    if len(filled) - 1 == classes and filled[0].lower() == "background":
+        return dict(enumerate(filled[1:]))
     raise ValueError(f"there are {len(filled)} labels, but the model has {classes} classes")

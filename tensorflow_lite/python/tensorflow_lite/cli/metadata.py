@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from tensorflow_lite import _core
 
-_NORMALIZATION, _AUDIO, _AXIS_LABELS = 1, 4, 2
+_NORMALIZATION, _AUDIO, _AXIS_LABELS, _VALUE_LABELS = 1, 4, 2, 3
 _LARGEST_LABEL_FILE = 64 << 20
 
 
@@ -70,7 +70,7 @@ def read_metadata(model: _core.Model, content: bytes) -> Metadata:
                     _read_input(tensor, metadata)
                 for position, tensor in enumerate(subgraph.tables(3)):
                     for file in tensor.tables(6):
-                        if file.integer(2, "b") == _AXIS_LABELS:
+                        if file.integer(2, "b") in (_AXIS_LABELS, _VALUE_LABELS):
                             names.setdefault(position, file.text(0))
         if zipfile.is_zipfile(io.BytesIO(content)):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:

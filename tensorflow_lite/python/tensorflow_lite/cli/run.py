@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import math
 import os
 import sys
 import zipfile
@@ -12,17 +11,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tensorflow_lite.cli.common import Arrays, Entry, Exit, dequantize, processors, read_model
+from tensorflow_lite.cli.common import Arrays, Entry, Exit, processors, read_model
 from tensorflow_lite.cli.decoding import SUFFIXES, Decoder
-from tensorflow_lite.cli.labels import parse_labels
 from tensorflow_lite.cli.metadata import Metadata, read_metadata
 from tensorflow_lite.cli.saving import replacing
 from tensorflow_lite.cli.scoring import Item, Scorer
+from tensorflow_lite.cli.summary import Summary, as_lines, join
 from tensorflow_lite.interpreter import Interpreter
 
-_VALUES_SHOWN = 64
 _BAR_WIDTH = 30
 
 
@@ -40,7 +37,7 @@ def main(options: Namespace) -> Exit:
     if scaling_given := bool(options.mean or options.std):
         metadata.mean, metadata.std = options.mean, options.std
     metadata.sample_rate = options.sample_rate or metadata.sample_rate
-    summary = _Summary(entry, metadata, options)
+    summary = Summary(entry, options.top, metadata.labels, Path(options.labels).read_bytes() if options.labels else None)
     scorer = Scorer(entry, options.signature, Decoder(entry.inputs, metadata, scaling_given))
 
     failures = 0
@@ -67,58 +64,6 @@ def _files(given: str) -> list[str]:
     return found
 
 
-def _is_vector(shape: tuple[int, ...]) -> bool:
-    return bool(shape) and 1 < shape[-1] == math.prod(shape)
-
-
-class _Summary:
-    """The best classes of each output that is a list of scores, and the values or range of the others."""
-
-    def __init__(self, entry: Entry, metadata: Metadata, options: Namespace) -> None:
-        self._outputs, self._top = entry.outputs, options.top
-        self._labels: dict[str, dict[int, str]] = {}
-        given = Path(options.labels).read_bytes() if options.labels else None
-        problem = ValueError("--labels needs a model with an output that scores classes")
-        for name, details in entry.outputs.items():
-            position = entry.interpreter._subgraphs[entry.subgraph][1].index(details["index"])
-            content = metadata.labels.get(position) if given is None else given
-            if content is not None and _is_vector(shape := tuple(details["shape"].tolist())):
-                try:
-                    self._labels[name] = parse_labels(content, shape[-1])
-                except ValueError as error:
-                    problem = error
-        if given is not None and not self._labels:
-            raise problem
-
-    def describe(self, calls: list[Arrays]) -> list[dict[str, Any]]:
-        return [self._describe(name, [call[name] for call in calls]) for name in self._outputs]
-
-    def _describe(self, name: str, arrays: list[NDArray[Any]]) -> dict[str, Any]:
-        joined = _join(arrays)
-        facts: dict[str, Any] = {"name": name, "type": joined.dtype.name, "shape": joined.shape}
-        if joined.dtype.kind not in "iufb":
-            return facts | {"values": [str(value) for value in joined.flat[:_VALUES_SHOWN]]}
-        real = dequantize(joined, self._outputs[name])
-        if _is_vector(arrays[0].shape) and (real.dtype.kind == "f" or name in self._labels):
-            scores, labels = real.reshape(len(arrays), -1).mean(axis=0), self._labels.get(name, {})
-            best = np.argsort(-scores, kind="stable")[: self._top].tolist()
-            return facts | {"top": [{"index": i, "label": labels.get(i), "score": _plain(scores[i])} for i in best]}
-        if real.size <= _VALUES_SHOWN:
-            return facts | {"values": [_plain(value) for value in real.flat]}
-        return facts | {"range": [_plain(real.min()), _plain(real.max())]}
-
-
-def _join(arrays: list[NDArray[Any]]) -> NDArray[Any]:
-    return np.asarray(arrays[0]) if len(arrays) == 1 else np.stack(arrays)
-
-
-def _plain(number: Any) -> Any:
-    """JSON has no NaN or infinity."""
-    if number.dtype.kind != "f":
-        return number.item()
-    return float(f"{number:.7g}") if math.isfinite(number) else str(number)
-
-
 class _Printer(contextlib.AbstractContextManager["_Printer"]):
     """Prints results as they come, above a progress bar if there is a terminal."""
 
@@ -133,7 +78,7 @@ class _Printer(contextlib.AbstractContextManager["_Printer"]):
         if self._as_json:
             print("," if self._done else "[", json.dumps(result))
         elif "outputs" in result:
-            lines = [line for output in result["outputs"] for line in _lines(output, len(result["outputs"]) > 1)]
+            lines = as_lines(result["outputs"])
             print("\n  ".join([result["input"], *lines]) if self._total > 1 else "\n".join(lines))
         self._done += 1
         self._draw(f"[{'#' * (_BAR_WIDTH * self._done // self._total):{_BAR_WIDTH}}] {self._done}/{self._total}")
@@ -148,16 +93,6 @@ class _Printer(contextlib.AbstractContextManager["_Printer"]):
             print("]")
 
 
-def _lines(output: dict[str, Any], is_one_of_several: bool) -> list[str]:
-    heading = f"{output['name']} {output['type']}{list(output['shape'])}:"
-    if "top" in output:
-        lines = [f"{best['label'] or 'class ' + str(best['index'])}  {best['score']}" for best in output["top"]]
-        return [heading, *(f"  {line}" for line in lines)] if is_one_of_several else lines
-    if "range" in output:
-        return [f"{heading} from {output['range'][0]} to {output['range'][1]}"]
-    return [" ".join([heading, *map(str, output["values"])])]
-
-
 @contextlib.contextmanager
 def _saver(options: Namespace, items: int, outputs: int) -> Iterator[Callable[[Item, list[Arrays]], None]]:
     """Gives a function that saves one item's outputs as the model gives them."""
@@ -170,7 +105,7 @@ def _saver(options: Namespace, items: int, outputs: int) -> Iterator[Callable[[I
         def save(item: Item, calls: list[Arrays]) -> None:
             nonlocal archive
             for name in calls[0] if options.output else ():
-                array = _join([call[name] for call in calls])
+                array = join([call[name] for call in calls])
                 array = array.astype("S") if array.dtype == object else array
                 # Opened for the first result, so that a run without any leaves an earlier file alone.
                 if not archive:
