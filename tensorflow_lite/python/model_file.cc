@@ -19,8 +19,10 @@ PyObject* DescribeSparsity(const Sparsity* sparsity) {
     return Py_BuildValue("{sisNsN}", "format", 1, "array_segments", numpy::Vector(dimension.segments), "array_indices",
                          numpy::Vector(dimension.indices));
   });
-  return Py_BuildValue("{sNsNsN}", "traversal_order", numpy::Vector(sparsity->traversal_order), "block_map",
-                       numpy::Vector(sparsity->block_map), "dim_metadata", dimensions);
+  PyObject* order = numpy::Vector(sparsity->traversal_order);
+  if (sparsity->block_map.empty()) return Py_BuildValue("{sNsN}", "traversal_order", order, "dim_metadata", dimensions);
+  return Py_BuildValue("{sNsNsN}", "traversal_order", order, "block_map", numpy::Vector(sparsity->block_map),
+                       "dim_metadata", dimensions);
 }
 
 }  // namespace
@@ -114,7 +116,8 @@ PyObject* ModelFile::Details(int64_t index, int64_t subgraph) const {
 PyObject* ModelFile::Storage(int64_t index, int64_t subgraph) const {
   if (const Status status = CheckTensor(model_->graph(), index, subgraph); !status.ok()) return Raise(status);
   const Tensor& tensor = model_->graph().subgraphs[subgraph].tensors[index];
-  return Py_BuildValue("siNn", Name(tensor.type), tensor.quantization.block_scales, PyLong_FromVoidPtr(tensor.constant.get()),
+  return Py_BuildValue("siNn", Name(tensor.type), tensor.quantization.block_scales,
+                       PyLong_FromVoidPtr(tensor.constant.get()),
                        static_cast<Py_ssize_t>(tensor.constant ? tensor.constant->size() : 0));
 }
 

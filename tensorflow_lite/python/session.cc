@@ -185,8 +185,8 @@ void Session::Cancel() {
 PyObject* Session::Details(int64_t tensor, int64_t subgraph) {
   if (activity_ == Activity::kChangingShapes) return Raise(CheckIdle());
   TRY_OR_RAISE(CheckTensor(interpreter_->graph(), tensor, subgraph));
-  const Executor& executor = interpreter_->executor(subgraph);
-  return DetailsOf(executor.subgraph().tensors[tensor], tensor, executor.shape(tensor));
+  return DetailsOf(interpreter_->graph().subgraphs[subgraph].tensors[tensor], tensor,
+                   interpreter_->shape(tensor, subgraph));
 }
 
 PyObject* Session::Write(int64_t tensor, int64_t subgraph, PyObject* array) {

@@ -196,6 +196,7 @@ Status Executor::Allocate() {
   lost_.clear();
   if (plans_.empty() && depth_ == 0) TAILOR_TRY(CheckOps(environment_, false));
   TAILOR_TRY(AllocateSources());
+  if (!fed_) ResetVariables();  // as in LiteRT, a new shape starts a new sequence
   TAILOR_TRY(SelectPlan());
   allocated_ = true;
   invoked_ = false;

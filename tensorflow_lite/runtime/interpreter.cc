@@ -26,4 +26,8 @@ Executor& Interpreter::executor(int subgraph) {
   return *executors_[subgraph];
 }
 
+const Shape& Interpreter::shape(int tensor, int subgraph) const {
+  return executors_[subgraph] ? executors_[subgraph]->shape(tensor) : graph().subgraphs[subgraph].tensors[tensor].shape;
+}
+
 }  // namespace tailor

@@ -21,6 +21,8 @@ class Interpreter {
 
   // The index must be valid. Subgraph 0 is the main one; signatures name others.
   Executor& executor(int subgraph = 0);
+  // As Executor::shape. It changes nothing, so it is safe during a run with static shapes.
+  const Shape& shape(int tensor, int subgraph) const;
 
  private:
   Interpreter(std::shared_ptr<const Model> model, const Registry& registry, Options options, kernels::Isa isa);

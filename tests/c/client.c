@@ -202,6 +202,27 @@ static void* Cancel(void* interpreter) {
   return NULL;
 }
 
+// For the leak checker: 1,000 loads, 1,000 resizes and 100,000 runs.
+static void LongLife(void) {
+  TfLiteInterpreter* lasting = Load("shapes.tflite", NULL);
+  TfLiteInterpreter* small = Load("recurrent.tflite", NULL);
+  OK(TfLiteInterpreterAllocateTensors(small));
+  for (int round = 0; round < 1000; ++round) {
+    TfLiteInterpreterOptions* options = NewOptions();
+    TfLiteInterpreterOptionsSetNumThreads(options, 2);
+    TfLiteInterpreter* passing = Load(round % 2 ? "shapes.tflite" : "countdown.tflite", options);
+    OK(TfLiteInterpreterAllocateTensors(passing));
+    OK(TfLiteInterpreterInvoke(passing));
+    TfLiteInterpreterDelete(passing);
+    OK(TfLiteInterpreterResizeInputTensor(lasting, 0, (int[]){1 + round % 11, 32, 32, 1}, 4));
+    OK(TfLiteInterpreterAllocateTensors(lasting));
+    OK(TfLiteInterpreterInvoke(lasting));
+    for (int run = 0; run < 100; ++run) OK(TfLiteInterpreterInvoke(small));
+  }
+  TfLiteInterpreterDelete(small);
+  TfLiteInterpreterDelete(lasting);
+}
+
 static void Additions(void) {
   CHECK(strstr(reported, "rank 2 is needed") && strstr(TfLiteVersion(), "tailor"));
   CHECK(!TfLiteModelCreateFromFile("missing.tflite") && strstr(TailorLastError(), "missing.tflite"));
@@ -256,6 +277,7 @@ int main(void) {
   Registration();
 #ifdef TAILOR
   Additions();
+  LongLife();
 #endif
   return 0;
 }

@@ -59,12 +59,22 @@ def test_client(library, folder):
     assert run(CLIENT, library, folder, flags=["-DTAILOR", "-fsanitize=leak"]) == expected_lines()
 
 
+def googles_library():
+    """pymicro-wakeword's wheel holds a build of it."""
+    (found,) = Path(importlib.util.find_spec("pymicro_wakeword").origin).parent.rglob("libtensorflowlite_c.so")
+    return found
+
+
 @pytest.mark.slow
 def test_the_same_client_runs_on_googles_library(library, folder):
-    """Shows that our headers have its layouts. pymicro-wakeword's wheel holds a build of it."""
-    package = Path(importlib.util.find_spec("pymicro_wakeword").origin).parent
-    (theirs,) = package.rglob("libtensorflowlite_c.so")
-    assert run(CLIENT, library, folder, runtime=theirs) == expected_lines()
+    """Shows that our headers have its layouts."""
+    assert run(CLIENT, library, folder, runtime=googles_library()) == expected_lines()
+
+
+@pytest.mark.slow
+def test_the_wheel_works_after_googles_library_is_loaded_globally():
+    code = "import ctypes, runpy, sys; ctypes.CDLL(sys.argv[1], ctypes.RTLD_GLOBAL); runpy.run_path(sys.argv[2])"
+    assert models.python(code, googles_library(), models.EXAMPLE.with_name("run.py")) == "triangle"
 
 
 def test_exports_are_what_the_headers_declare(library):

@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 from tests.support import Model, T, single
-from tests.support.interfaces import EXAMPLE, SAMPLE, accumulator, chain, two_signatures
+from tests.support.interfaces import EXAMPLE, SAMPLE, accumulator, chain, countdown, python, two_signatures
 
 
 def mirror(dtype, shape, quant=None, described=None):
@@ -181,7 +181,10 @@ def test_a_detector_shows_its_objects(cli):
     options = dict(num_classes=2, max_detections=3, max_classes_per_detection=1, nms_iou_threshold=0.5)
     options |= dict(y_scale=1.0, x_scale=1.0, h_scale=1.0, w_scale=1.0, nms_score_threshold=0.2)
     anchors = np.float32([[0.25, 0.25, 0.5, 0.25], [0.75, 0.75, 0.25, 0.25]])
-    inputs, outputs = [np.zeros((1, 2, 4), np.float32), T("float32", [1, 2, 2]), anchors], [T("float32") for _ in range(4)]
+    inputs, outputs = (
+        [np.zeros((1, 2, 4), np.float32), T("float32", [1, 2, 2]), anchors],
+        [T("float32") for _ in range(4)],
+    )
     model = single("TFLite_Detection_PostProcess", inputs, outputs, custom_options=options)
     np.save("scores.npy", [[0.5, 0], [0, 0.75]])
     Path("labels.txt").write_text("cat\ndog\n")
@@ -227,6 +230,20 @@ def test_a_failed_run_leaves_the_earlier_output(cli, tmp_path):
     np.save("first.npy", np.zeros(8))
     cli("run", mirror("float32", [8]), "first.npy", "needs_a_rate.wav", "--output=out.npz", code=2, text=True)
     assert Path("out.npz").read_text() == "earlier" and len(list(tmp_path.iterdir())) == 4
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
+def test_control_c_ends_a_run_of_an_endless_loop(tmp_path):
+    (tmp_path / "model.tflite").write_bytes(bytes(countdown()))
+    np.save(tmp_path / "endless.npy", [np.inf])
+    code = """
+        import os, signal, threading
+        from tensorflow_lite.cli import main, run
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+        print(main.main(["run", "model.tflite", *["endless.npy"] * 50]))
+    """
+    assert python(code, cwd=tmp_path) == "130"
 
 
 def test_a_missing_extra_names_its_command(cli, pixels, monkeypatch):

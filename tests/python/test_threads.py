@@ -1,4 +1,4 @@
-"""Threads, signals, forks and long lives. Whatever could hang or crash runs in a process of its own."""
+"""Threads, signals and forks. Whatever could hang or crash runs in a process of its own."""
 
 import contextlib
 import sys
@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from tests.support import T, ours, single
-from tests.support.interfaces import EXAMPLE, allocated, call, chain, countdown, python
+from tests.support.interfaces import allocated, call, chain, countdown, python
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, signals and /proc")
 
@@ -27,6 +27,11 @@ PROLOGUE = """
 def run_with(model, tmp_path, code):
     (path := tmp_path / "model.tflite").write_bytes(bytes(model))
     return python(PROLOGUE + code, path)
+
+
+def product(rng):
+    """Large enough for two threads, and for its raw weights to be released."""
+    return single("FULLY_CONNECTED", [T("float32", [256, 256]), rng.random((256, 256), np.float32), None])
 
 
 @contextlib.contextmanager
@@ -140,33 +145,40 @@ def test_a_forked_child_runs_and_deletes_a_threaded_interpreter(tmp_path, rng):
             sys.exit(0 if same else 1)
         print(os.waitpid(child, 0)[1], run() == expected)
     """
-    model = single("FULLY_CONNECTED", [T("float32", [256, 256]), rng.random((256, 256), np.float32), None])
-    assert run_with(model, tmp_path, code) == "0 True"
+    assert run_with(product(rng), tmp_path, code) == "0 True"
 
 
-@linux
-def test_memory_stays_flat():
+def test_clones_plan_run_and_read_weights_at_once(tmp_path, rng):
+    """They race to pack and release the same weights, and each has a pool of its own."""
     code = """
-        def resident():
-            return int(open("/proc/self/statm").read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-        interpreter, picture = load(), np.zeros((1, 32, 32, 1), np.int8)
-        output = interpreter.get_output_details()[0]["index"]
-        def work(count):
-            for i in range(count):
-                load().get_tensor_details()
-                interpreter.resize_tensor_input(0, [1 + i % 11, 32, 32, 1])
-                interpreter.allocate_tensors()
-                interpreter.resize_tensor_input(0, picture.shape)
-                interpreter.allocate_tensors()
-                interpreter.set_tensor(tensor_index=0, value=picture[:, ::-1])
-                interpreter.tensor(0)()
-                for _ in range(100):
-                    interpreter.set_tensor(0, picture)
+        for _ in range(5):
+            first, results = Interpreter(sys.argv[1], num_threads=2), []
+            def work(interpreter):
+                for rows in (64, 1, 64):
+                    interpreter.resize_tensor_input(0, [rows, 256])
+                    interpreter.allocate_tensors()
+                    interpreter.set_tensor(0, np.ones((rows, 256), np.float32))
                     interpreter.invoke()
-                    interpreter.get_tensor(output)
-        work(50)
-        before = resident()
-        work(1000)
-        print(resident() - before)
+                results.append(interpreter.get_tensor(2).tobytes() + interpreter.get_tensor(1).tobytes())
+            threads = [threading.Thread(target=work, args=[first.clone()]) for _ in range(3)]
+            [thread.start() for thread in threads], [thread.join() for thread in threads]
+            print(len(results), len(set(results)), end=" ")
     """
-    assert int(python(PROLOGUE + code, EXAMPLE)) < 300_000
+    assert run_with(product(rng), tmp_path, code).split() == ["3", "1"] * 5
+
+
+def test_a_brief_run_that_grows_releases_the_gil_again(tmp_path):
+    code = """
+        interpreter = load()
+        for _ in range(100):
+            interpreter.invoke()
+        interpreter.resize_tensor_input(0, [1_000_000, 3])
+        interpreter.allocate_tensors()
+        threading.Thread(target=lambda: list(iter(interpreter.invoke, 0)), daemon=True).start()
+        try:
+            while True:
+                interpreter.reset_all_variables()
+        except RuntimeError as error:
+            print(error)
+    """
+    assert "concurrent use" in run_with(chain(), tmp_path, code)

@@ -198,7 +198,7 @@ class _Writer:
             made.sparsity = _make(
                 "SparsityParameters",
                 traversalOrder=list(range(len(dimensions))),
-                blockMap=block_map,
+                blockMap=block_map or None,
                 dimMetadata=[_dimension(dimension) for dimension in dimensions],
             )
         return made

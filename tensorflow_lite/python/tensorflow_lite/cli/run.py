@@ -37,12 +37,18 @@ def main(options: Namespace) -> Exit:
     if scaling_given := bool(options.mean or options.std):
         metadata.mean, metadata.std = options.mean, options.std
     metadata.sample_rate = options.sample_rate or metadata.sample_rate
-    summary = Summary(entry, options.top, metadata.labels, Path(options.labels).read_bytes() if options.labels else None)
+    summary = Summary(
+        entry, options.top, metadata.labels, Path(options.labels).read_bytes() if options.labels else None
+    )
     scorer = Scorer(entry, options.signature, Decoder(entry.inputs, metadata, scaling_given))
 
     failures = 0
-    with _saver(options, len(items), len(entry.outputs)) as save, _Printer(options.json, len(items)) as printer:
-        for item, outcome in scorer.score(items, workers):
+    with (
+        _saver(options, len(items), len(entry.outputs)) as save,
+        _Printer(options.json, len(items)) as printer,
+        contextlib.closing(scorer.score(items, workers)) as outcomes,
+    ):
+        for item, outcome in outcomes:
             if isinstance(outcome, str):
                 failures += 1
                 printer.add({"input": " ".join(item), "error": outcome})

@@ -2,8 +2,9 @@
 
 import math
 import threading
+import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
@@ -25,7 +26,8 @@ class Scorer:
 
     def __init__(self, entry: Entry, signature: str | None, decoder: Decoder) -> None:
         self._entry, self._signature, self._decoder = entry, signature, decoder
-        self._local, self._lock = threading.local(), threading.Lock()
+        self._entries: dict[int, Entry] = {}  # by thread
+        self._lock = threading.Lock()
         interpreter = entry.interpreter
         ops = {
             node[0] for subgraph in range(interpreter.num_subgraphs()) for node in interpreter._model.nodes(subgraph)
@@ -38,7 +40,7 @@ class Scorer:
             and sum(math.prod(details["shape"].tolist()) for details in entry.inputs.values()) <= _STACKED_ELEMENTS
         )
 
-    def score(self, items: list[Item], workers: int) -> Iterator[tuple[Item, Outcome]]:
+    def score(self, items: list[Item], workers: int) -> Generator[tuple[Item, Outcome], None, None]:
         """In order. Only a few jobs are ever ahead of the caller, so memory stays flat."""
         size = min(_FILES_PER_JOB, math.ceil(len(items) / workers))
         pending: deque[Future[list[tuple[Item, Outcome]]]] = deque()
@@ -47,11 +49,18 @@ class Scorer:
             for start in range(0, len(items), size):
                 pending.append(pool.submit(self._job, items[start : start + size]))
                 if len(pending) > 2 * workers:
-                    yield from pending.popleft().result()
+                    yield from pending[0].result()
+                    pending.popleft()
             while pending:
-                yield from pending.popleft().result()
+                yield from pending[0].result()
+                pending.popleft()
         finally:
-            pool.shutdown(cancel_futures=True)
+            pool.shutdown(wait=False, cancel_futures=True)
+            # Ctrl-C reaches only this thread, and another may be in a loop that never ends.
+            while not all(job.done() for job in pending):
+                for entry in list(self._entries.values()):
+                    entry.interpreter.cancel()
+                time.sleep(0.01)
 
     def _job(self, items: list[Item]) -> list[tuple[Item, Outcome]]:
         decoded = [self._decode(item) for item in items]
@@ -68,11 +77,11 @@ class Scorer:
 
     def _own_entry(self) -> Entry:
         # No file may see the state that another left.
-        if self._has_state or not hasattr(self._local, "entry"):
+        thread = threading.get_ident()
+        if self._has_state or thread not in self._entries:
             with self._lock:
-                self._local.entry = Entry(self._entry.interpreter.clone(), self._signature)
-        entry: Entry = self._local.entry
-        return entry
+                self._entries[thread] = Entry(self._entry.interpreter.clone(), self._signature)
+        return self._entries[thread]
 
     def _run(self, feeds: Outcome) -> Outcome:
         if isinstance(feeds, str):

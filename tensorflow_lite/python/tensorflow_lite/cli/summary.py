@@ -24,7 +24,9 @@ class Summary:
             position = entry.interpreter._subgraphs[entry.subgraph][1].index(details["index"])
             content = packed_labels.get(position) if given_labels is None else given_labels
             shape = tuple(details["shape"].tolist())
-            if content is not None and (name in self._detector[1:2] or (name not in self._detector and _is_vector(shape))):
+            if content is not None and (
+                name in self._detector[1:2] or (name not in self._detector and _is_vector(shape))
+            ):
                 try:
                     self._labels[name] = parse_labels(content, None if name in self._detector else shape[-1])
                 except ValueError as error:
