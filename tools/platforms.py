@@ -2,6 +2,7 @@
 
 import platform
 import re
+import subprocess
 import sys
 from pathlib import Path
 from typing import Protocol
@@ -32,6 +33,7 @@ INSTRUCTION_SETS: dict[str, list[InstructionSet]] = _TABLE.INSTRUCTION_SETS
 
 # Those for which conda-forge has a Bazel.
 _HOSTS = ["linux_x86_64", "linux_aarch64", "macos_arm64", "macos_x86_64"]
+_MACOS_FEATURES = {"avx2_0": "avx2", "FEAT_DotProd": "asimddp", "FEAT_I8MM": "i8mm"}
 
 
 def host_platform() -> str:
@@ -50,8 +52,16 @@ def host_platform() -> str:
 
 def host_instruction_sets() -> list[str]:
     """The sets that this processor has, weakest first."""
-    if sys.platform == "darwin":
-        raise UserError("the processor's features are read from /proc/cpuinfo, which macOS lacks; name the sets")
-    listed = re.search(r"^(?:flags|Features)\s*:(.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
-    features = set(listed[1].split() if listed else [])
+    features = _macos_features() if sys.platform == "darwin" else _linux_features()
     return [isa.name for isa in INSTRUCTION_SETS[PLATFORMS[host_platform()].cpu] if features.issuperset(isa.features)]
+
+
+def _linux_features() -> set[str]:
+    listed = re.search(r"^(?:flags|Features)\s*:(.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    return set(listed[1].split() if listed else [])
+
+
+def _macos_features() -> set[str]:
+    """Under the names that Linux gives them."""
+    listed = subprocess.run(["sysctl", "hw.optional"], capture_output=True, text=True).stdout
+    return {_MACOS_FEATURES.get(name, name) for name in re.findall(r"\.(\w+): 1$", listed, re.MULTILINE)}
