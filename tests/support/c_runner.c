@@ -2,6 +2,7 @@
 //
 // Request: threads, model, number of calls, and for each call the inputs' shapes and then their contents.
 // Reply, for each call: the number of outputs, and each one's shape and contents. Any failure ends the program.
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -87,9 +88,16 @@ static void Serve(void) {
   free(bytes);
 }
 
-int main(void) {
+static void* ServeAll(void* unused) {
   while (ungetc(getchar(), stdin) != EOF) {
     Serve();
     fflush(stdout);
   }
+  return NULL;
+}
+
+// On a thread with the default stack, which under musl is 128 kB.
+int main(void) {
+  pthread_t thread;
+  return pthread_create(&thread, NULL, ServeAll, NULL) || pthread_join(thread, NULL);
 }
