@@ -13,6 +13,24 @@ tailor_library(
 )
 
 tailor_library(
+    name = "compose_copies",
+    srcs = ["compose_copies.cc"],
+    deps = [
+        ":pieces",
+        ":schedule",
+    ],
+)
+
+tailor_library(
+    name = "drop_copies",
+    srcs = ["drop_copies.cc"],
+    deps = [
+        ":schedule",
+        "//tensorflow_lite/steps:copy",
+    ],
+)
+
+tailor_library(
     name = "finish_linear",
     srcs = ["finish_linear.cc"],
     deps = [
@@ -34,9 +52,28 @@ tailor_library(
 )
 
 tailor_library(
+    name = "join_in_place",
+    srcs = ["join_in_place.cc"],
+    deps = [
+        ":schedule",
+        "//tensorflow_lite/steps:copy",
+    ],
+)
+
+tailor_library(
     name = "merge_chains",
     srcs = ["merge_chains.cc"],
     deps = [
+        ":schedule",
+        "//tensorflow_lite/steps/elementwise:step",
+    ],
+)
+
+tailor_library(
+    name = "move_first",
+    srcs = ["move_first.cc"],
+    deps = [
+        ":pieces",
         ":schedule",
         "//tensorflow_lite/steps/elementwise:step",
     ],
@@ -54,6 +91,17 @@ tailor_library(
 )
 
 tailor_library(
+    name = "pieces",
+    srcs = ["pieces.cc"],
+    hdrs = ["pieces.h"],
+    deps = [
+        ":schedule",
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/steps:copy",
+    ],
+)
+
+tailor_library(
     name = "schedule",
     srcs = ["schedule.cc"],
     hdrs = ["schedule.h"],
@@ -66,5 +114,15 @@ tailor_library(
     deps = [
         "//tensorflow_lite/kernels/elementwise:arithmetic",
         "//tensorflow_lite/steps/elementwise:step",
+    ],
+)
+
+tailor_library(
+    name = "softmax_across",
+    srcs = ["softmax_across.cc"],
+    deps = [
+        ":schedule",
+        "//tensorflow_lite/steps:copy",
+        "//tensorflow_lite/steps/reduce:softmax",
     ],
 )

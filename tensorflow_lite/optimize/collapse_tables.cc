@@ -50,16 +50,11 @@ Status Tabulate(const Formula& formula, int origin, int result, ByteTable& table
 }
 
 // Does away with a term that equals `origin`, if its value can be had another way.
-void Bypass(const Program& program, const Uses& uses, Formula& formula, int copy, int origin) {
+void Bypass(const Schedule& schedule, int position, Formula& formula, int copy, int origin) {
   Value *&kept = formula.terms[copy].value, *&original = formula.terms[origin].value;
   if (formula.TypeOf(copy) != formula.TypeOf(origin) || !formula.terms[origin].broadcast.is_identity()) return;
   if (kept && original) {
-    Value* root = original->root();
-    if (kept->base || !kept->in_arena || !root->in_arena || !program.Owns(root) || uses.Writer(root) < 0) return;
-    kept->base = root;
-    kept->offset = original->root_offset();
-    kept->in_arena = false;
-    root->kept |= kept->kept;
+    if (!schedule.Alias(kept, original, 0, position)) return;
   } else if (kept) {
     original = kept;
   }
@@ -86,7 +81,7 @@ void CollapseTables(Program& program) {
         ByteTable table;
         program.Fail(Tabulate(formula, origin, i, table));
         term = {LookingUp(program.environment.isa, table, term.operation.type), {origin, kNoTerm, kNoTerm}, term.value};
-        if (table == kEveryByte) Bypass(program, schedule, formula, i, origin);
+        if (table == kEveryByte) Bypass(schedule, static_cast<int>(position), formula, i, origin);
       }
       for (int source : term.sources) {
         if (source != kNoTerm) needed[source] = true;

@@ -10,17 +10,34 @@ Schedule::Schedule(Program& program) : Uses(program), program_(program), effects
   }
 }
 
+// Only a step with effects writes outside the arena, and within it memory with one writer is written once.
+bool Schedule::Stays(Value* value, int from, int to) const {
+  const Value* root = value->root();
+  if (root->in_arena && program_.Owns(root)) return Writer(value) >= 0;
+  return value->constant || effects_before_[from] == effects_before_[to];
+}
+
 bool Schedule::CanDelay(int from, int to) const {
   const Step& step = *program_.steps[from];
-  if (step.has_effects) return false;
-  // Only a step with effects writes outside the arena, and within it memory with one writer is written once.
-  for (Value* input : step.inputs) {
-    const Value* root = input->root();
-    const bool stays =
-        root->in_arena && program_.Owns(root) ? Writer(input) >= 0 : effects_before_[from] == effects_before_[to];
-    if (!input->constant && !stays) return false;
-  }
+  return !step.has_effects &&
+         std::all_of(step.inputs.begin(), step.inputs.end(), [&](Value* input) { return Stays(input, from, to); });
+}
+
+bool Schedule::Alias(Value* copy, Value* original, size_t offset, int position) const {
+  if (!copy->in_arena || !program_.Owns(copy) || Writer(copy) != position || original->constant) return false;
+  // What is kept must outlast the next change of an input.
+  const Value* root = original->root();
+  if (copy->kept && !(root->in_arena && program_.Owns(root))) return false;
+  if (!Stays(original, position, static_cast<int>(program_.steps.size()))) return false;
+  MakeView(copy, original, offset);
   return true;
+}
+
+void MakeView(Value* value, Value* base, size_t offset) {
+  value->offset = base->root_offset() + offset;
+  value->base = base->root();
+  value->in_arena = false;
+  if (value->kept) value->base->kept = true;
 }
 
 Value* ViewLike(Program& program, Value* base, const Value& like, const Shape& shape, size_t offset) {

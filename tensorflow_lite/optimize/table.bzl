@@ -10,6 +10,9 @@ _ELEMENTWISE = [op.name for op in MATH_OPS]
 _FLOAT_ARITHMETIC = _each(["ADD", "SUB", "MUL", "DIV", "MAXIMUM", "MINIMUM", "NEG"], ["float32"])
 _ON_BYTES = ["QUANTIZE"] + _each(["ADD", "SUB", "MUL", "LOGISTIC", "TANH", "HARD_SWISH", "LEAKY_RELU", "RELU", "RELU6"], ["int8", "uint8"])
 _SPREADING = _each(["MIRROR_PAD", "RESIZE_NEAREST_NEIGHBOR", "TRANSPOSE", "TILE"], ["float32"])
+_SOFTMAX = ["SOFTMAX:float32", "SOFTMAX:float16", "LOG_SOFTMAX:float32"]
+_JOINING = ["CONCATENATION", "PACK"]
+_COPYING = _JOINING + ["TRANSPOSE", "SLICE", "STRIDED_SLICE", "SPLIT", "SPLIT_V", "UNPACK", "PAD", "DEPTH_TO_SPACE"]
 _CONVOLUTIONS = ["CONV_2D", "DEPTHWISE_CONV_2D"]
 _LINEAR = _CONVOLUTIONS + ["FULLY_CONNECTED", "BATCH_MATMUL", "TRANSPOSE_CONV", "CONV_3D"]
 
@@ -19,8 +22,13 @@ def _rewrite(target, function, *needs):
 REWRITES = [
     _rewrite("narrow_first", "NarrowBeforeMoving", ["QUANTIZE:float32"], _SPREADING),
     _rewrite("fold_padding", "FoldPadding", ["PAD", "PADV2"], _CONVOLUTIONS + ["MAX_POOL_2D", "AVERAGE_POOL_2D"]),
+    _rewrite("softmax_across", "SoftmaxAcrossRows", _SOFTMAX),
+    _rewrite("compose_copies", "ComposeCopies", _COPYING),
     _rewrite("merge_chains", "MergeElementwiseChains", _ELEMENTWISE),
+    _rewrite("move_first", "MoveBeforeComputing", ["TRANSPOSE"], _ELEMENTWISE),
+    _rewrite("drop_copies", "DropPlainCopies", _COPYING),
     _rewrite("simplify_floats", "SimplifyFloatFormulas", _FLOAT_ARITHMETIC),
     _rewrite("collapse_tables", "CollapseTables", _ON_BYTES),
     _rewrite("finish_linear", "FinishInLinearSteps", _ELEMENTWISE, _LINEAR),
+    _rewrite("join_in_place", "JoinInPlace", _JOINING),
 ]

@@ -51,15 +51,17 @@ Piece Piece::Permutation(const Shape& source, const int* order) {
   return piece;
 }
 
+void Piece::Reverse(CopyAxis& axis) {
+  from += (axis.count - 1) * axis.from;
+  to += (axis.count - 1) * axis.to;
+  axis = {axis.count, -axis.from, -axis.to};
+}
+
 void Piece::Simplify() {
   size_t rank = 0;
   for (CopyAxis axis : axes) {
     if (axis.count == 1) continue;
-    if (axis.to < 0) {
-      from += (axis.count - 1) * axis.from;
-      to += (axis.count - 1) * axis.to;
-      axis = {axis.count, -axis.from, -axis.to};
-    }
+    if (axis.to < 0) Reverse(axis);
     size_t position = rank++;
     for (; position > 0 && axes[position - 1].to < axis.to; --position) axes[position] = axes[position - 1];
     axes[position] = axis;

@@ -23,6 +23,8 @@ struct Piece {
   void SkipSource(int axis, int64_t count) { from += count * axes[axis].from; }
   void SkipTarget(int axis, int64_t count) { to += count * axes[axis].to; }
 
+  // Makes one of its loops run backwards.
+  void Reverse(kernels::CopyAxis& axis);
   // Puts the axes in the target's order, drops those of one element, and joins neighbours that act as one.
   void Simplify();
   // After Simplify.

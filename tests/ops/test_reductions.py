@@ -95,7 +95,7 @@ def row_output(op, dtype):
 
 @covers("SOFTMAX", "LOG_SOFTMAX", "L2_NORMALIZATION")
 def test_rows(rng, op, dtype):
-    for shape in ([1], [37, 2], [19, 3], [2, 1001], [300, 32], random_shape(rng, 4)):
+    for shape in ([1], [37, 2], [19, 3], [700, 7], [40, 9], [2, 1001], [1, 5003], [300, 32], random_shape(rng, 4)):
         x = T(dtype, shape, random_quant(rng, dtype, span=12), within=None if dtype in QUANTIZED else (-9, 9))
         options = {"beta": float(rng.uniform(0.5, 2))} if op == "SOFTMAX" else {}
         check(single(op, [x], row_output(op, dtype), **options), rtol=2e-3 if dtype == "float16" else 1e-5)

@@ -101,4 +101,4 @@ def test_padding_and_resizing_move_bytes(scale):
     x = model.op("RESIZE_NEAREST_NEIGHBOR", [x, [30, 46]])
     x = model.op("MIRROR_PAD", [x, [[0, 0], [1, 1], [2, 2], [0, 0]]])
     model.op("QUANTIZE", [x], T("int8", quant=Quant(scale, 3)))
-    assert rewritten(model)[0] == "DEQUANTIZE+QUANTIZE"
+    assert rewritten(model) == ["DEQUANTIZE+QUANTIZE"] * (scale != 0.1) + ["RESIZE_NEAREST_NEIGHBOR", "MIRROR_PAD"]

@@ -21,7 +21,6 @@ kernel_library(
         ":reduce",
         ":reducer",
         "//tensorflow_lite/kernels:isa",
-        "//tensorflow_lite/kernels:vector_math",
     ],
 )
 
@@ -57,6 +56,39 @@ tailor_library(
     hdrs = ["reducer.h"],
     deps = [
         ":reduce",
+        "//tensorflow_lite/kernels/elementwise:sweep",
+    ],
+)
+
+tailor_library(
+    name = "softmax",
+    hdrs = ["softmax.h"],
+    deps = [
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/kernels:isa",
+    ],
+)
+
+kernel_library(
+    name = "softmax_bytes",
+    srcs = ["softmax_bytes.cc"],
+    deps = [":softmax_passes"],
+)
+
+kernel_library(
+    name = "softmax_float",
+    srcs = ["softmax_float.cc"],
+    deps = [
+        ":softmax_passes",
+        "//tensorflow_lite/kernels:vector_math",
+    ],
+)
+
+tailor_library(
+    name = "softmax_passes",
+    hdrs = ["softmax_passes.h"],
+    deps = [
+        ":softmax",
         "//tensorflow_lite/kernels/elementwise:sweep",
     ],
 )

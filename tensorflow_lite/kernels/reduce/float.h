@@ -1,4 +1,4 @@
-// float32 reductions, and the row-wise ops built of them.
+// float32 reductions.
 #pragma once
 
 #include "tensorflow_lite/kernels/isa.h"
@@ -6,14 +6,10 @@
 
 namespace tailor::kernels {
 
-// Works on `rows` rows of `length` elements, both at least 1. `out` may be `in`.
-using RowKernel = void (*)(const float* in, size_t rows, size_t length, float* out, float parameter);
-
 struct FloatReduceKernels {
   Reduction sum, largest, smallest;
-  RowKernel softmax;      // the parameter is beta
-  RowKernel log_softmax;  // likewise
-  RowKernel normalize;    // divides by the Euclidean norm, or by the parameter if that is larger
+  // Divides a row by its Euclidean norm, or by a millionth if that is larger.
+  void (*normalize)(const float* in, size_t length, float* out);
 };
 TAILOR_DECLARE_KERNELS(FloatReduceKernels);
 

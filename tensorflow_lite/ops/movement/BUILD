@@ -41,10 +41,22 @@ tailor_library(
 tailor_library(
     name = "join",
     srcs = ["join.cc"],
+    hdrs = ["join.h"],
     deps = [
         ":rules",
         "//tensorflow_lite/ops/common:checks",
         "//tensorflow_lite/ops/common:shapes",
+    ],
+)
+
+tailor_library(
+    name = "join_bytes",
+    srcs = ["join_bytes.cc"],
+    deps = [
+        ":join",
+        "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/steps/elementwise:step",
+        "//tensorflow_lite/steps/elementwise:table",
     ],
 )
 

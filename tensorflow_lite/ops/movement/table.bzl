@@ -3,10 +3,13 @@
 load("//tensorflow_lite/ops:defs.bzl", "FIXED_SIZE_TYPES", "PACKED_TYPES", "op")
 
 _PACKAGE = "//tensorflow_lite/ops/movement:"
+_BYTES = ["int8", "uint8"]
 _ALL_TYPES = FIXED_SIZE_TYPES + PACKED_TYPES + ["string"]
 
-def _moves(name, function, version, key = "input 0", by_element = []):
-    lowerings = {_PACKAGE + function: FIXED_SIZE_TYPES}
+def _moves(name, function, version, key = "input 0", by_element = [], for_bytes = None):
+    lowerings = {_PACKAGE + function: [name for name in FIXED_SIZE_TYPES if not for_bytes or name not in _BYTES]}
+    if for_bytes:
+        lowerings[_PACKAGE + for_bytes] = _BYTES
     if by_element:
         lowerings["{}elements {}ByElement".format(_PACKAGE, function.split(" ")[1])] = by_element
     return op(name, lowerings, version = version, key = key)
@@ -16,7 +19,7 @@ MOVEMENT_OPS = [
     _moves("BITCAST", "reshape LowerBitcast", 1),
     op("BROADCAST_ARGS", {_PACKAGE + "shape LowerBroadcastArgs": ["int32", "int64"]}),
     _moves("BROADCAST_TO", "repeat LowerBroadcastTo", 5),
-    _moves("CONCATENATION", "join LowerConcatenation", 7, by_element = ["int4"]),
+    _moves("CONCATENATION", "join LowerConcatenation", 7, by_element = ["int4"], for_bytes = "join_bytes LowerByteJoin"),
     _moves("DEPTH_TO_SPACE", "blocks LowerDepthToSpace", 2),
     _moves("DILATE", "pad LowerDilate", 1),
     _moves("EXPAND_DIMS", "reshape LowerExpandDims", 1, by_element = PACKED_TYPES + ["string"]),
@@ -24,7 +27,7 @@ MOVEMENT_OPS = [
     _moves("MATRIX_DIAG", "diagonal LowerMatrixDiag", 1),
     _moves("MATRIX_SET_DIAG", "diagonal LowerMatrixSetDiag", 1),
     _moves("MIRROR_PAD", "pad LowerMirrorPad", 3),
-    _moves("PACK", "join LowerPack", 5),
+    _moves("PACK", "join LowerPack", 5, for_bytes = "join_bytes LowerByteJoin"),
     _moves("PAD", "pad LowerPad", 6),
     _moves("PADV2", "pad LowerPad", 6),
     op("RANGE", {_PACKAGE + "shape LowerRange": ["float32", "int32", "int64"]}, version = 2),

@@ -34,6 +34,15 @@ tailor_library(
 )
 
 tailor_library(
+    name = "normalize",
+    srcs = ["normalize.cc"],
+    deps = [
+        ":rows",
+        "//tensorflow_lite/kernels/reduce:float",
+    ],
+)
+
+tailor_library(
     name = "reduce_bytes",
     srcs = ["reduce_bytes.cc"],
     deps = [
@@ -96,19 +105,31 @@ tailor_library(
 )
 
 tailor_library(
-    name = "rows_float",
-    srcs = ["rows_float.cc"],
+    name = "segments",
+    srcs = ["segments.cc"],
+    deps = ["//tensorflow_lite/ops/common:checks"],
+)
+
+tailor_library(
+    name = "softmax_bytes",
+    srcs = ["softmax_bytes.cc"],
     deps = [
         ":rows",
-        "//tensorflow_lite/ops/math:float",
-        "//tensorflow_lite/steps/reduce:rows",
+        "//tensorflow_lite/kernels/reduce:softmax_bytes",
+        "//tensorflow_lite/ops/math:quantized",
+        "//tensorflow_lite/steps/reduce:softmax",
     ],
 )
 
 tailor_library(
-    name = "segments",
-    srcs = ["segments.cc"],
-    deps = ["//tensorflow_lite/ops/common:checks"],
+    name = "softmax_float",
+    srcs = ["softmax_float.cc"],
+    deps = [
+        ":rows",
+        "//tensorflow_lite/kernels/reduce:softmax_float",
+        "//tensorflow_lite/ops/math:float",
+        "//tensorflow_lite/steps/reduce:softmax",
+    ],
 )
 
 tailor_library(

@@ -1,4 +1,4 @@
-// SOFTMAX, LOG_SOFTMAX and L2_NORMALIZATION on quantized bytes. Their sums are integers, so the order does not matter.
+// LOG_SOFTMAX and L2_NORMALIZATION on quantized bytes. Their sums are integers, so the order does not matter.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -37,8 +37,8 @@ class Exponentials {
  public:
   static constexpr float kOne = 0x1p30f;
 
-  Exponentials(const Value& input, float beta) : flip_(SignBit(input) ^ (beta < 0 ? 255 : 0)) {
-    const double ratio = portable::Exp(-std::fabs(double{input.scale()} * beta));
+  explicit Exponentials(const Value& input) : flip_(SignBit(input)) {
+    const double ratio = portable::Exp(-double{input.scale()});
     double power = kOne;
     for (int32_t& entry : table_) {
       entry = static_cast<int32_t>(power + 0.5);
@@ -65,42 +65,14 @@ class Exponentials {
   std::array<int32_t, 256> table_;
 };
 
-template <class Out>
-void EmitSoftmax(Lowering& op, const Value& output) {
-  const Exponentials exponentials(*op.input(0), op.option(SoftmaxOptions::beta));
-  EmitRows<uint8_t, Out>(op, "softmax", output.type, 1,
-                         [exponentials, round = Rounder(output), scale = output.scale()](
-                             const uint8_t* in, int64_t length, Out* __restrict out) {
-                           const int peak = exponentials.Peak(in, length);
-                           const float factor = 1 / (exponentials.Sum(peak, in, length) * scale);
-                           for (int64_t i = 0; i < length; ++i) {
-                             out[i] = static_cast<Out>(round(static_cast<float>(exponentials(peak, in[i])) * factor));
-                           }
-                         });
-}
-
 }  // namespace
-
-Status LowerByteSoftmax(Lowering& op) {
-  Value output;
-  TAILOR_TRY(ExpectRows(op));
-  TAILOR_TRY(ExpectQuantizedOperands(op, 1, output));
-  TAILOR_REQUIRE(std::isfinite(op.option(SoftmaxOptions::beta)), "beta must be finite");
-  if (output.type == DataType::kInt16) {
-    EmitSoftmax<int16_t>(op, output);
-    return {};
-  }
-  TAILOR_TRY(ExpectType(output, op.input(0)->type, "the output"));
-  EmitSoftmax<uint8_t>(op, output);
-  return {};
-}
 
 Status LowerByteLogSoftmax(Lowering& op) {
   Value output;
   TAILOR_TRY(ExpectRows(op));
   TAILOR_TRY(ExpectQuantizedOperands(op, 1, output));
   const Value& input = *op.input(0);
-  const Exponentials exponentials(input, 1);
+  const Exponentials exponentials(input);
   const float step = input.scale(), inverse_scale = 1 / output.scale();
   EmitRows<uint8_t, uint8_t>(
       op, "log softmax", input.type, 1,

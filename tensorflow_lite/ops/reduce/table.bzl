@@ -7,7 +7,6 @@ def _lowering(target, function):
 
 _BYTE_EXTREME = _lowering("extremes", "LowerByteExtreme")
 _FLOAT = _lowering("reduce_float", "LowerFloatReduce")
-_FLOAT_ROWS = _lowering("rows_float", "LowerFloatRows")
 _WIDE = _lowering("reduce_wide", "LowerWideReduce")
 
 _BYTES = ["int8", "uint8"]
@@ -22,9 +21,9 @@ REDUCE_OPS = [
     op("ARG_MAX", version = 3, lowerings = _POSITION),
     op("ARG_MIN", version = 3, lowerings = _POSITION),
     op("CUMSUM", {_lowering("cumsum", "LowerCumsum"): ["float32", "int32", "int64"]}),
-    op("L2_NORMALIZATION", version = 2, lowerings = {_FLOAT_ROWS: ["float32"], _lowering("rows_bytes", "LowerByteL2Normalization"): _BYTES}),
+    op("L2_NORMALIZATION", version = 2, lowerings = {_lowering("normalize", "LowerFloatL2Normalization"): ["float32"], _lowering("rows_bytes", "LowerByteL2Normalization"): _BYTES}),
     op("LOCAL_RESPONSE_NORMALIZATION", {_lowering("local_response", "LowerLocalResponseNormalization"): ["float32"]}),
-    op("LOG_SOFTMAX", version = 2, lowerings = {_FLOAT_ROWS: ["float32"], _lowering("rows_bytes", "LowerByteLogSoftmax"): _BYTES}),
+    op("LOG_SOFTMAX", version = 2, lowerings = {_lowering("softmax_float", "LowerFloatLogSoftmax"): ["float32"], _lowering("rows_bytes", "LowerByteLogSoftmax"): _BYTES}),
     op("MEAN", version = 3, lowerings = _SUM),
     op("REDUCE_ALL", {_BYTE_EXTREME: ["bool"]}),
     op("REDUCE_ANY", {_BYTE_EXTREME: ["bool"]}),
@@ -33,8 +32,8 @@ REDUCE_OPS = [
     op("REDUCE_PROD", version = 2, lowerings = {_lowering("reduce_wide", "LowerProduct"): ["float32"] + _BYTES + _WIDER}),
     op("SEGMENT_SUM", {_lowering("segments", "LowerSegmentSum"): ["float32", "int32"]}),
     op("SOFTMAX", version = 4, lowerings = {
-        _FLOAT_ROWS: ["float32", "float16"],
-        _lowering("rows_bytes", "LowerByteSoftmax"): _BYTES,
+        _lowering("softmax_float", "LowerFloatSoftmax"): ["float32", "float16"],
+        _lowering("softmax_bytes", "LowerByteSoftmax"): _BYTES,
         _lowering("softmax_int16", "LowerInt16Softmax"): ["int16"],
     }),
     op("SUM", version = 2, lowerings = _SUM),

@@ -7,11 +7,19 @@ package(default_visibility = [
 ])
 
 tailor_library(
-    name = "rows",
-    srcs = ["rows.cc"],
-    hdrs = ["rows.h"],
+    name = "axis",
+    hdrs = ["axis.h"],
+    deps = ["//tensorflow_lite/core:graph"],
+)
+
+tailor_library(
+    name = "softmax",
+    srcs = ["softmax.cc"],
+    hdrs = ["softmax.h"],
     deps = [
-        "//tensorflow_lite/kernels/reduce:float",
+        ":axis",
+        "//tensorflow_lite/kernels:copy",
+        "//tensorflow_lite/kernels/reduce:softmax",
         "//tensorflow_lite/plan",
     ],
 )
@@ -22,6 +30,7 @@ tailor_library(
     hdrs = ["step.h"],
     hot = True,
     deps = [
+        ":axis",
         "//tensorflow_lite/core:geometry",
         "//tensorflow_lite/kernels/reduce",
         "//tensorflow_lite/plan",

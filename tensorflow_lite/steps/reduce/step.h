@@ -2,17 +2,9 @@
 
 #include "tensorflow_lite/kernels/reduce/reduce.h"
 #include "tensorflow_lite/plan/program.h"
+#include "tensorflow_lite/steps/reduce/axis.h"
 
 namespace tailor {
-
-// A tensor seen as [outer, length, inner], for work along its middle axis.
-struct Axis {
-  static Axis Of(const Shape& shape, int axis) {
-    return {shape.Product(0, axis), shape[axis], shape.Product(axis + 1, shape.rank())};
-  }
-
-  int64_t outer = 1, length = 1, inner = 1;
-};
 
 // Combines its input along an axis.
 class ReduceStep final : public Step {

@@ -1,0 +1,105 @@
+// The three passes of a softmax, written once. A policy, made from the parameters, has
+//   - Load: elements as floats, negated if beta is negative;
+//   - Exponentiate: the exponential of an element's distance from the peak, and what to keep in its place;
+//   - Correction: a function of the sum, and Result: the output for what was kept and that;
+//   - kSummedLanes: how many partial sums a row has. With the widest vector's count, every set adds in one order.
+#pragma once
+
+#include "tensorflow_lite/kernels/elementwise/sweep.h"
+#include "tensorflow_lite/kernels/reduce/softmax.h"
+
+namespace tailor::kernels::TAILOR_ISA {
+namespace {
+
+template <class D>
+HWY_INLINE float SumByHalves(D d, hn::Vec<D> vector) {
+  if constexpr (hn::MaxLanes(D()) == 1) {
+    return hn::GetLane(vector);
+  } else {
+    const hn::Half<D> half;
+    return SumByHalves(half, hn::Add(hn::LowerHalf(half, vector), hn::UpperHalf(half, vector)));
+  }
+}
+
+// Short rows go through each pass together, so that the processor works on one while it waits for another's result.
+template <class Policy>
+void SoftmaxOfRows(const void* source, size_t rows, size_t length, void* target, const SoftmaxParams& params,
+                   float* scratch) {
+  constexpr size_t kBatch = 16, kSums = Policy::kSummedLanes / kLanes;
+  const Policy policy(params);
+  const auto* in = static_cast<const typename Policy::In*>(source);
+  auto* out = static_cast<typename Policy::Out*>(target);
+  const size_t pitch = RoundUp(length, Policy::kSummedLanes), whole = length / kLanes * kLanes;
+  const size_t batch = rows == 1 ? 1 : Least(kBatch, Most(4096 / pitch, 1));
+  const Floats nothing = hn::Neg(hn::Inf(kFloat));
+  for (size_t count; rows; rows -= count) {
+    count = Least(batch, rows);
+    HWY_ALIGN float of_row[kBatch] = {};  // the peak, then the sum, then the correction
+    TAILOR_NO_UNROLL for (size_t row = 0; row < count; ++row, in += length) {
+      float* const kept = scratch + row * pitch;
+      Floats peak = hn::IfThenElse(hn::FirstN(kFloat, length - whole), policy.Load(in + whole), nothing);
+      TAILOR_NO_UNROLL for (size_t i = whole; i < pitch; i += kLanes)
+          hn::Store(i == whole ? peak : nothing, kFloat, kept + i);
+      TAILOR_NO_UNROLL for (size_t i = 0; i < whole; i += kLanes) {
+        const Floats x = policy.Load(in + i);
+        hn::Store(x, kFloat, kept + i);
+        peak = hn::Max(peak, x);
+      }
+      of_row[row] = hn::ReduceMax(kFloat, peak);
+    }
+    TAILOR_NO_UNROLL for (size_t row = 0; row < count; ++row) {
+      const Floats peak = hn::Set(kFloat, of_row[row]);
+      Floats sums[kSums];
+      TAILOR_UNROLL for (Floats& sum : sums) sum = hn::Zero(kFloat);
+      TAILOR_NO_UNROLL for (float* kept = scratch + row * pitch; kept != scratch + (row + 1) * pitch; kept += kLanes) {
+        const Floats sum = hn::Add(sums[0], policy.Exponentiate(kept, peak));
+        TAILOR_UNROLL for (size_t k = 1; k < kSums; ++k) sums[k - 1] = sums[k];
+        sums[kSums - 1] = sum;
+      }
+      TAILOR_UNROLL for (size_t half = kSums / 2; half; half /= 2) {
+        TAILOR_UNROLL for (size_t k = 0; k < half; ++k) sums[k] = hn::Add(sums[k], sums[k + half]);
+      }
+      of_row[row] = SumByHalves(kFloat, sums[0]);
+    }
+    TAILOR_NO_UNROLL for (size_t row = 0; row < count; row += kLanes) {
+      hn::Store(policy.Correction(hn::Load(kFloat, of_row + row)), kFloat, of_row + row);
+    }
+    TAILOR_NO_UNROLL for (size_t row = 0; row < count; ++row, out += length) {
+      const Floats correction = hn::Set(kFloat, of_row[row]);
+      const float* const kept = scratch + row * pitch;
+      Sweep(length, out, [&](size_t i) TAILOR_LAMBDA { return policy.Result(hn::Load(kFloat, kept + i), correction); });
+    }
+  }
+}
+
+template <class Policy>
+void SoftmaxOfColumns(const void* source, size_t length, size_t stride, size_t width, void* target,
+                      const SoftmaxParams& params, float* scratch) {
+  const Policy policy(params);
+  float* const end = scratch + length * kLanes;
+  for (size_t column = 0; column < width; column += kLanes) {
+    const auto* in = static_cast<const typename Policy::In*>(source) + column;
+    auto* out = static_cast<typename Policy::Out*>(target) + column;
+    Floats peak = hn::Neg(hn::Inf(kFloat)), sum = hn::Zero(kFloat);
+    TAILOR_NO_UNROLL for (float* kept = scratch; kept != end; kept += kLanes, in += stride) {
+      const Floats x = policy.Load(in);
+      hn::Store(x, kFloat, kept);
+      peak = hn::Max(peak, x);
+    }
+    TAILOR_NO_UNROLL for (float* kept = scratch; kept != end; kept += kLanes) {
+      sum = hn::Add(sum, policy.Exponentiate(kept, peak));
+    }
+    const Floats correction = policy.Correction(sum);
+    TAILOR_NO_UNROLL for (float* kept = scratch; kept != end; kept += kLanes, out += stride) {
+      const auto result = policy.Result(hn::Load(kFloat, kept), correction);
+      if (HWY_LIKELY(column + kLanes <= width)) {
+        hn::StoreU(result, hn::DFromV<decltype(result)>(), out);
+      } else {
+        StoreFirst(result, out, width - column);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace tailor::kernels::TAILOR_ISA
