@@ -3,6 +3,17 @@ load("//tensorflow_lite:build_defs.bzl", "tailor_library")
 package(default_visibility = ["//tensorflow_lite/runtime:__pkg__"])
 
 tailor_library(
+    name = "attend_by_heads",
+    srcs = ["attend_by_heads.cc"],
+    deps = [
+        ":schedule",
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/steps:linear",
+        "//tensorflow_lite/steps/reduce:softmax",
+    ],
+)
+
+tailor_library(
     name = "collapse_tables",
     srcs = ["collapse_tables.cc"],
     deps = [
@@ -124,5 +135,14 @@ tailor_library(
         ":schedule",
         "//tensorflow_lite/steps:copy",
         "//tensorflow_lite/steps/reduce:softmax",
+    ],
+)
+
+tailor_library(
+    name = "swish",
+    srcs = ["swish.cc"],
+    deps = [
+        "//tensorflow_lite/kernels/elementwise:transcendental",
+        "//tensorflow_lite/steps/elementwise:step",
     ],
 )

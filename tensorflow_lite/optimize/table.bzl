@@ -28,7 +28,9 @@ REWRITES = [
     _rewrite("move_first", "MoveBeforeComputing", ["TRANSPOSE"], _ELEMENTWISE),
     _rewrite("drop_copies", "DropPlainCopies", _COPYING),
     _rewrite("simplify_floats", "SimplifyFloatFormulas", _FLOAT_ARITHMETIC),
+    _rewrite("swish", "FindSwish", ["LOGISTIC:float32"], ["MUL:float32"]),
     _rewrite("collapse_tables", "CollapseTables", _ON_BYTES),
     _rewrite("finish_linear", "FinishInLinearSteps", _ELEMENTWISE, _LINEAR),
+    _rewrite("attend_by_heads", "AttendByHeads", ["BATCH_MATMUL"], _each(["SOFTMAX"], ["float32", "int8"])),
     _rewrite("join_in_place", "JoinInPlace", _JOINING),
 ]

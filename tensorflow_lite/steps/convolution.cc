@@ -38,7 +38,7 @@ int64_t EvenPart(int64_t length, int64_t limit, int64_t multiple) {
 
 }  // namespace
 
-ConvolutionStep::ConvolutionStep(const Linear& linear) : LinearStep(KindOf(linear), linear), pairs_(linear.pairs) {}
+ConvolutionStep::ConvolutionStep(const Linear& linear) : LinearStep(KindOf(linear), linear) {}
 
 ConvolutionStep::~ConvolutionStep() = default;
 
@@ -64,7 +64,7 @@ void ConvolutionStep::ReadShapes() {
               .columns_last = columns_last};
   channels_ = depth;
   if (kind != kConvolution) {
-    images_ = Most(1, pairs_.size());
+    images_ = Most(1, pairs.size());
     input_ = output_ = {1, output()->size() / output_channels_ / images_};
     return;
   }
@@ -93,7 +93,7 @@ Status ConvolutionStep::Reshape(Program& program) {
       IsIdentity(window.y, output_.height, input_.height) && IsIdentity(window.x, output_.width, input_.width);
   if (pointwise) window = {};
   if (pointwise && !by_rows_) {
-    const int64_t merged_images = pairs_.empty() && !arithmetic_.images_apart ? std::exchange(images_, 1) : 1;
+    const int64_t merged_images = pairs.empty() && !arithmetic_.images_apart ? std::exchange(images_, 1) : 1;
     input_ = output_ = {1, merged_images * input_.height * input_.width};
   }
   output_row_ = output_.width * output_channels_;
@@ -239,7 +239,7 @@ Status ConvolutionStep::Run(Environment& environment) {
   if (finisher) finisher->Begin();
   const std::byte* source = BeginRun(environment);
   const int64_t tasks = column_parts_ * images_ * blocks_.height * blocks_.width;
-  if (tasks == 1 && pairs_.empty()) {
+  if (tasks == 1 && pairs.empty()) {
     RunBlock({0, 0, 0, output_, {const_cast<std::byte*>(source)}, {output()->data}}, environment.scratch(0), 0);
     return {};
   }
@@ -261,7 +261,7 @@ void ConvolutionStep::RunTasks(const std::byte* input, int64_t first, int64_t en
   place.image = take(images_);
   place.first_column = rest * part_columns_;
   for (; first < end; ++first) {
-    const Linear::Pair pair = pairs_.empty() ? Linear::Pair{static_cast<int32_t>(place.image), 0} : pairs_[place.image];
+    const Linear::Pair pair = pairs.empty() ? Linear::Pair{static_cast<int32_t>(place.image), 0} : pairs[place.image];
     place.size = {Least(block_.height, output_.height - place.y), Least(block_.width, output_.width - place.x)};
     place.input = {const_cast<std::byte*>(input) + pair.input * image_bytes};
     place.output = {output()->data + place.image * output_.height * output_row_bytes};

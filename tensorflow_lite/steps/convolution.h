@@ -88,7 +88,6 @@ class ConvolutionStep : public LinearStep {
   void RunTasks(const std::byte* input, int64_t first, int64_t end, Environment& environment, int thread);
   void RunBlock(const Place& place, std::byte* scratch, int thread);
 
-  std::vector<Linear::Pair> pairs_;
   Arithmetic arithmetic_{};
   Extent input_{}, output_{};
   int64_t groups_ = 1;

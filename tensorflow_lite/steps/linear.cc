@@ -8,7 +8,8 @@ LinearStep::LinearStep(const char* kind, const Linear& linear)
       bias(linear.bias),
       window(linear.window),
       clamp(linear.clamp),
-      columns_last(linear.columns_last) {
+      columns_last(linear.columns_last),
+      pairs(linear.pairs) {
   for (Value* parameter : {weights, bias}) {
     if (parameter && !parameter->constant) inputs.push_back(parameter);
   }

@@ -83,6 +83,7 @@ class LinearStep : public Step {
   Window window;  // padding is the input's zero point, or 0.0
   Clamp clamp;
   bool columns_last;
+  std::vector<Linear::Pair> pairs;
   std::unique_ptr<Finisher> finisher;  // whoever sets it adds the values that it reads to `inputs`
 
   // Set by Prepare: a rough time on one thread, and how many rows RunRows is best given a multiple of.

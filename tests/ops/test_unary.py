@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.support import Quant, T, check, covers, random_quant, random_shape, refused, single
+from tests.support.replay import ours, run
 
 RELUS = ("RELU", "RELU6", "RELU_N1_TO_1", "RELU_0_TO_1")
 ROOTS = ("SQRT", "RSQRT", "LOG")
@@ -111,6 +112,13 @@ def test_unquantized_int16_abs(rng):
 def test_complex_parts(rng, op, dtype):
     for shape in shapes(rng):
         check(single(op, [T(dtype, shape)], T("float32" if dtype == "complex64" else "float64")), rtol=1e-6)
+
+
+def test_magnitudes_whose_squares_do_not_fit():
+    sizes = np.array([0, 1e-36, 1e-25, 3e-16, 1, 2e15, 1e25, 6e37])
+    feed = (sizes * (3 - 4j)).astype(np.complex64)
+    ((magnitudes,),) = run(ours(bytes(single("COMPLEX_ABS", [T("complex64", [8])], T("float32")))), [[feed]])
+    np.testing.assert_allclose(magnitudes, sizes * 5, rtol=1e-6)
 
 
 @covers("LOGICAL_NOT")

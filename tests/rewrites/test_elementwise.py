@@ -54,6 +54,13 @@ def test_prelu_written_as_a_selection(slope):
     assert rewritten(model) == ["GREATER+MUL+SELECT"]
 
 
+def test_swish():
+    model = Model()
+    x = T("float32", SHAPE, within=(-100, 100))
+    model.op("MUL", [model.op("LOGISTIC", [x]), x])
+    assert rewritten(model) == ["LOGISTIC+MUL"]
+
+
 def random_graph(rng, dtype, ops, unary):
     model = Model()
     shape = [int(rng.integers(1, 90)), 7, 9]

@@ -25,6 +25,18 @@ tailor_library(
     ],
 )
 
+kernel_library(
+    name = "complex",
+    srcs = ["complex.cc"],
+    hdrs = ["complex.h"],
+    deps = [
+        ":map",
+        ":sweep",
+        "//tensorflow_lite/kernels:isa",
+        "//tensorflow_lite/kernels:vector_math",
+    ],
+)
+
 tailor_library(
     name = "map",
     hdrs = ["map.h"],

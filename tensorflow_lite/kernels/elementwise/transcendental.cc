@@ -11,6 +11,7 @@ TAILOR_MAP_KERNEL(Unary) {
   Sweep(count, out, [&](size_t i) TAILOR_LAMBDA { return function(LoadAt<float>(a, i)); });
 }
 
+HWY_INLINE Floats Swish(Floats x) { return hn::Mul(x, Logistic(x)); }
 HWY_INLINE Floats Elu(Floats x) { return hn::IfThenElse(hn::Lt(x, Splat(0)), Expm1OfNegative(x), x); }
 
 // The normal distribution's tail is formula 26.2.17 of Abramowitz and Stegun, good to 7.5e-8.
@@ -67,6 +68,7 @@ TAILOR_DEFINE_KERNELS(TranscendentalKernels) = {
     .exp = Unary<Exp>,
     .log = Unary<Log>,
     .logistic = Unary<Logistic>,
+    .swish = Unary<Swish>,
     .tanh = Unary<Tanh>,
     .elu = Unary<Elu>,
     .gelu = Unary<Gelu>,

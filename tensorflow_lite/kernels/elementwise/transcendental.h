@@ -7,7 +7,7 @@
 namespace tailor::kernels {
 
 struct TranscendentalKernels {
-  MapKernel exp, log, logistic, tanh, elu, gelu, gelu_by_tanh, sin, cos;
+  MapKernel exp, log, logistic, swish, tanh, elu, gelu, gelu_by_tanh, sin, cos;
 };
 TAILOR_DECLARE_KERNELS(TranscendentalKernels);
 

@@ -1,6 +1,13 @@
-load("//tensorflow_lite:build_defs.bzl", "tailor_library")
+load("//tensorflow_lite:build_defs.bzl", "kernel_library", "tailor_library")
 
 package(default_visibility = ["//tensorflow_lite:__subpackages__"])
+
+kernel_library(
+    name = "keys",
+    srcs = ["keys.cc"],
+    hdrs = ["keys.h"],
+    deps = ["//tensorflow_lite/kernels:isa"],
+)
 
 tailor_library(
     name = "order_key",
@@ -21,7 +28,7 @@ tailor_library(
     hdrs = ["top_k.h"],
     hot = True,
     deps = [
-        ":order_key",
-        "//tensorflow_lite/core:geometry",
+        ":keys",
+        "//tensorflow_lite/kernels:isa",
     ],
 )

@@ -11,7 +11,5 @@ inline int32_t OrderKey(float value) {
   const auto bits = std::bit_cast<int32_t>(value + 0.0f);
   return bits ^ (bits >> 31 & INT32_MAX);
 }
-inline int32_t OrderKey(int32_t value) { return value; }
-inline int64_t OrderKey(int64_t value) { return value; }
 
 }  // namespace tailor::kernels

@@ -10,6 +10,7 @@ kernel_library(
         ":reduce",
         ":reducer",
         "//tensorflow_lite/kernels:isa",
+        "//tensorflow_lite/kernels:lanes",
     ],
 )
 
@@ -56,6 +57,7 @@ tailor_library(
     hdrs = ["reducer.h"],
     deps = [
         ":reduce",
+        "//tensorflow_lite/kernels:lanes",
         "//tensorflow_lite/kernels/elementwise:sweep",
     ],
 )

@@ -1,5 +1,6 @@
 #include "tensorflow_lite/kernels/reduce/extremes.h"
 
+#include "tensorflow_lite/kernels/lanes.h"
 #include "tensorflow_lite/kernels/reduce/reducer.h"
 
 namespace tailor::kernels::TAILOR_ISA {
@@ -58,6 +59,26 @@ void FindInBytes(const void* in, size_t rows, size_t length, int32_t* positions,
   FindByte(in, rows, length, positions, kSignBit ^ (smallest ? 255 : 0));
 }
 
+template <class T, class Lane>
+void FindInColumns(const void* source, size_t length, size_t stride, size_t width, int32_t* positions, bool smallest) {
+  const Vec<Lane> flip = hn::Set(kTag<Lane>, smallest ? (hwy::IsFloat<T>() ? -0.0f : -1) : 0);
+  Sweep(width, positions, [&](size_t column) TAILOR_LAMBDA {
+    const T* in = static_cast<const T*>(source) + column;
+    Vec<Lane> best = hn::Set(kTag<Lane>, hwy::NegativeInfOrLowestValue<Lane>());
+    Ints position = hn::Zero(kInt);
+    TAILOR_NO_UNROLL
+    for (size_t i = 0; i < length; ++i, in += stride) {
+      const Vec<Lane> x = hn::Xor(LoadWidened<Lane>(in), flip);
+      const auto better = hn::Gt(x, best);
+      position = hn::IfThenElse(hn::RebindMask(kInt, better), hn::Set(kInt, static_cast<int32_t>(i)), position);
+      // Max has the shorter delay, but only on x86 is it sure to pass over a NaN.
+      best = hwy::IsFloat<T>() && !(HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE2) ? hn::IfThenElse(better, x, best)
+                                                                            : hn::Max(x, best);
+    }
+    return position;
+  });
+}
+
 }  // namespace
 
 TAILOR_DEFINE_KERNELS(ExtremeKernels) = {
@@ -65,10 +86,10 @@ TAILOR_DEFINE_KERNELS(ExtremeKernels) = {
     .smallest_int8 = Reducer<Smallest, int8_t>::kReduction,
     .largest_uint8 = Reducer<Largest, uint8_t>::kReduction,
     .smallest_uint8 = Reducer<Smallest, uint8_t>::kReduction,
-    .find_float = FindFloat,
-    .find_int32 = FindInt32,
-    .find_int8 = FindInBytes<128>,
-    .find_uint8 = FindInBytes<0>,
+    .find_float = {FindFloat, FindInColumns<float, float>},
+    .find_int32 = {FindInt32, FindInColumns<int32_t, int32_t>},
+    .find_int8 = {FindInBytes<128>, FindInColumns<int8_t, int32_t>},
+    .find_uint8 = {FindInBytes<0>, FindInColumns<uint8_t, int32_t>},
 };
 
 }  // namespace tailor::kernels::TAILOR_ISA

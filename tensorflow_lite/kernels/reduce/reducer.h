@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tensorflow_lite/kernels/elementwise/sweep.h"
+#include "tensorflow_lite/kernels/lanes.h"
 #include "tensorflow_lite/kernels/reduce/reduce.h"
 
 namespace tailor::kernels::TAILOR_ISA {
@@ -41,13 +42,7 @@ struct Reducer {
 
   static HWY_INLINE Vec<Out> Identity() { return hn::Set(kTag<Out>, How::template Identity<Out>()); }
 
-  static HWY_INLINE Vec<Out> Load(const In* in) {
-    if constexpr (sizeof(In) == sizeof(Out)) {
-      return hn::LoadU(kTag<Out>, in);
-    } else {
-      return hn::PromoteTo(kTag<Out>, hn::LoadU(hn::Rebind<In, hn::ScalableTag<Out>>(), in));
-    }
-  }
+  static HWY_INLINE Vec<Out> Load(const In* in) { return LoadWidened<Out>(in); }
 
   static HWY_INLINE Vec<Out> Finish(Vec<Out> combined, float scale) {
     if constexpr (hwy::IsFloat<Out>()) {

@@ -146,6 +146,15 @@ tailor_library(
 )
 
 tailor_library(
+    name = "magnitude",
+    srcs = ["magnitude.cc"],
+    deps = [
+        ":elementwise",
+        "//tensorflow_lite/kernels/elementwise:complex",
+    ],
+)
+
+tailor_library(
     name = "quantize",
     srcs = ["quantize.cc"],
     deps = [

@@ -46,11 +46,7 @@ T Imaginary(Complex<T> z) {
   return z.imaginary;
 }
 
-// The squares cannot overflow a double.
-float Magnitude(Complex<float> z) {
-  return static_cast<float>(std::sqrt(double{z.real} * z.real + double{z.imaginary} * z.imaginary));
-}
-double WideMagnitude(Complex<double> z) { return std::hypot(z.real, z.imaginary); }
+double Magnitude(Complex<double> z) { return std::hypot(z.real, z.imaginary); }
 
 Complex<float> Multiply(Complex<float> a, Complex<float> b) {
   return {a.real * b.real - a.imaginary * b.imaginary, a.real * b.imaginary + a.imaginary * b.real};
@@ -117,7 +113,7 @@ Status LowerSign(Lowering& op) {
 Status LowerComplexPart(Lowering& op) {
   static constexpr kernels::MapKernel kKernels[][2] = {{kPlain<Real<float>>, kPlain<Real<double>>},
                                                        {kPlain<Imaginary<float>>, kPlain<Imaginary<double>>},
-                                                       {kPlain<Magnitude>, kPlain<WideMagnitude>}};
+                                                       {nullptr, kPlain<Magnitude>}};
   TAILOR_TRY(op.Expect(1, 1));
   const int part = op.node.op == OpCode::REAL ? 0 : op.node.op == OpCode::IMAG ? 1 : 2;
   const bool wide = op.input(0)->type == DataType::kComplex128;

@@ -46,7 +46,7 @@ MATH_OPS = [
         _lowering("cast", "LowerCast"): _FLOATS + _BITS + _SUB_BYTE + ["float64", "bfloat16", "int64", "bool", "complex64"],
     }),
     op("CEIL", {_FLOAT_UNARY: ["float32"]}),
-    op("COMPLEX_ABS", {_COMPLEX_PART: _COMPLEX}),
+    op("COMPLEX_ABS", {_lowering("magnitude", "LowerMagnitude"): ["complex64"], _COMPLEX_PART: ["complex128"]}),
     op("COS", version = 2, lowerings = {_FLOAT_FUNCTION: _FLOATS}),
     op("DEQUANTIZE", version = 10, lowerings = {
         _lowering("dequantize", "LowerDequantize"): QUANTIZED_TYPES + _SUB_BYTE,

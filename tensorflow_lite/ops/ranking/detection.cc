@@ -77,6 +77,7 @@ class DetectionStep final : public Step, kernels::BoxSource {
         background_(columns_ - settings.classes) {}
 
   Status Prepare(Program& program) override {
+    isa_ = program.environment.isa;
     TAILOR_TRY(ranking_.Allocate(kernels::TopKScratchBytes(settings_.classes)));
     TAILOR_TRY(scores_.Allocate(Most(anchors_, settings_.classes) * sizeof(float)));
     return program.environment.ReserveScratch(kernels::SuppressScratchBytes(anchors_));
@@ -131,7 +132,7 @@ class DetectionStep final : public Step, kernels::BoxSource {
     const int labels = static_cast<int>(Least(settings_.classes_per_detection, settings_.classes));
     for (size_t i = 0; i < kept.size(); ++i) {
       for (int c = 0; c < settings_.classes; ++c) scores[c] = all[kept[i].index * columns_ + background_ + c];
-      const int32_t* best = kernels::TopK(scores, settings_.classes, labels, ranking_.data());
+      const int32_t* best = kernels::TopK(isa_, scores, settings_.classes, labels, ranking_.data());
       for (int j = 0; j < labels; ++j)
         Write(i * settings_.classes_per_detection + j, kept[i].box, best[j], scores[best[j]]);
     }
@@ -164,6 +165,7 @@ class DetectionStep final : public Step, kernels::BoxSource {
 
   const Settings settings_;
   const size_t anchors_, columns_, background_;
+  kernels::Isa isa_;
   Buffer scores_, ranking_;
 };
 

@@ -9,13 +9,14 @@ namespace {
 struct TopKCall {
   Value *input, *values, *positions;
   int length, k;
+  kernels::Isa isa;
 };
 
 template <class T>
 void RankRows(const TopKCall& call, int64_t begin, int64_t end, std::byte* scratch) {
   for (int64_t row = begin; row < end; ++row) {
     const T* source = call.input->as<T>() + row * call.length;
-    const int32_t* order = kernels::TopK(source, call.length, call.k, scratch);
+    const int32_t* order = kernels::TopK(call.isa, source, call.length, call.k, scratch);
     T* values = call.values->as<T>() + row * call.k;
     for (int i = 0; i < call.k; ++i) values[i] = source[order[i]];
     if (call.positions->type == DataType::kInt32) {
@@ -42,8 +43,12 @@ Status LowerTopK(Lowering& op, decltype(RankRows<float>)* rank_rows) {
 
   Shape shape = input->shape;
   shape.Set(shape.rank() - 1, k);
-  const TopKCall call = {input, op.Output(0, shape, input->type),
-                         op.Output(1, shape, short_positions ? DataType::kInt16 : DataType::kInt32), length, k};
+  const TopKCall call = {input,
+                         op.Output(0, shape, input->type),
+                         op.Output(1, shape, short_positions ? DataType::kInt16 : DataType::kInt32),
+                         length,
+                         k,
+                         op.environment.isa};
   if (call.values->bytes) TAILOR_TRY(op.environment.ReserveScratch(kernels::TopKScratchBytes(length)));
   op.Emit("top k", {input}, {call.values, call.positions}, [=](Environment& environment) -> Status {
     environment.pool.ParallelFor(

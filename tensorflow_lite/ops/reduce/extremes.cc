@@ -11,39 +11,16 @@ namespace {
 
 constexpr int64_t kBatch = 256;
 
-using ColumnFinder = void (*)(const void* in, Axis axis, int64_t width, int32_t* positions, bool smallest);
-
-template <class T>
-void FindInColumns(const void* source, Axis axis, int64_t width, int32_t* __restrict positions, bool smallest) {
-  const T* in = static_cast<const T*>(source);
-  T best[kBatch];
-  for (int64_t c = 0; c < width; ++c) {
-    best[c] = in[c];
-    positions[c] = 0;
-  }
-  for (int32_t i = 1; i < axis.length; ++i) {
-    in += axis.inner;
-    for (int64_t c = 0; c < width; ++c) {
-      const bool better = (smallest ? in[c] < best[c] : in[c] > best[c]) | (best[c] != best[c]);
-      best[c] = better ? in[c] : best[c];
-      positions[c] = better ? i : positions[c];
-    }
-  }
-}
-
 class FindStep final : public Step {
  public:
   FindStep(Value* input, Value* output, Axis axis, bool smallest, const kernels::ExtremeKernels& kernels)
-      : Step("find extreme", {input}, {output}), axis_(axis), smallest_(smallest) {
-    const auto use = [&](kernels::FindKernel rows, ColumnFinder columns) {
-      in_rows_ = rows;
-      in_columns_ = columns;
-    };
-    use(kernels.find_uint8, FindInColumns<uint8_t>);
-    if (input->type == DataType::kInt8) use(kernels.find_int8, FindInColumns<int8_t>);
-    if (input->type == DataType::kInt32) use(kernels.find_int32, FindInColumns<int32_t>);
-    if (input->type == DataType::kFloat32) use(kernels.find_float, FindInColumns<float>);
-  }
+      : Step("find extreme", {input}, {output}),
+        axis_(axis),
+        smallest_(smallest),
+        find_(input->type == DataType::kFloat32 ? kernels.find_float
+              : input->type == DataType::kInt32 ? kernels.find_int32
+              : input->type == DataType::kInt8  ? kernels.find_int8
+                                                : kernels.find_uint8) {}
 
   Status Run(Environment& environment) override {
     const int64_t results = axis_.outer * axis_.inner;
@@ -62,10 +39,10 @@ class FindStep final : public Step {
     const int64_t column = first % axis_.inner;
     const std::byte* in = input.data + ((first - column) * axis_.length + column) * SizeOf(input.type);
     if (axis_.inner == 1) {
-      in_rows_(in, count, axis_.length, positions, smallest_);
+      find_.in_rows(in, count, axis_.length, positions, smallest_);
     } else {
       count = Least(count, axis_.inner - column);
-      in_columns_(in, axis_, count, positions, smallest_);
+      find_.in_columns(in, axis_.length, axis_.inner, count, positions, smallest_);
     }
     if (positions == narrow) std::copy_n(narrow, count, output.as<int64_t>() + first);
     return count;
@@ -73,8 +50,7 @@ class FindStep final : public Step {
 
   const Axis axis_;
   const bool smallest_;
-  kernels::FindKernel in_rows_;
-  ColumnFinder in_columns_;
+  const kernels::Finder& find_;
 };
 
 }  // namespace
