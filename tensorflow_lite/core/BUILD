@@ -59,7 +59,11 @@ tailor_library(
 
 tailor_library(
     name = "validate",
-    srcs = ["validate.cc"],
+    srcs = [
+        "calls.cc",
+        "calls.h",
+        "validate.cc",
+    ],
     hdrs = ["validate.h"],
     deps = [":graph"],
 )

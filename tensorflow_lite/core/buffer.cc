@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <initializer_list>
 
 #include "tensorflow_lite/core/arithmetic.h"
 
@@ -9,6 +10,7 @@
 #include <windows.h>
 #else
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 #endif
 
@@ -49,20 +51,40 @@ void Unmap(void*, size_t) {}
 void DiscardPages(std::byte*, std::byte*) {}
 #endif
 
-int64_t PhysicalMemory() {
+// ASan cannot object to writes into the slack, since reads of it are allowed. So it is checked for a pattern instead.
+#ifdef __SANITIZE_ADDRESS__
+constexpr int kSlackByte = 0xff;
+
+void CheckSlack(const std::byte* slack) {
+  for (size_t i = 0; i < kReadSlack; ++i) {
+    if (slack[i] != std::byte{kSlackByte}) std::abort();
+  }
+}
+#else
+constexpr int kSlackByte = 0;
+
+void CheckSlack(const std::byte*) {}
+#endif
+
+int64_t UsableMemory() {
 #ifdef _WIN32
   MEMORYSTATUSEX status = {.dwLength = sizeof status};
   GlobalMemoryStatusEx(&status);
   return status.ullTotalPhys;
 #else
-  return int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
+  uint64_t bytes = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA, RLIMIT_RSS}) {
+    rlimit cap;
+    if (getrlimit(resource, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY && cap.rlim_cur < bytes) bytes = cap.rlim_cur;
+  }
+  return bytes;
 #endif
 }
 
 }  // namespace
 
 int64_t MemoryLimit() {
-  static const int64_t limit = Least(PhysicalMemory(), PTRDIFF_MAX - (16 << 20));
+  static const int64_t limit = Least(UsableMemory(), PTRDIFF_MAX - (16 << 20));
   return limit;
 }
 
@@ -77,7 +99,8 @@ Buffer& Buffer::operator=(Buffer&& other) noexcept {
 Buffer::~Buffer() {
   if (mapped_size_ && allocation_) {
     Unmap(allocation_, mapped_size_);
-  } else {
+  } else if (allocation_) {
+    CheckSlack(data_ + size_);
     std::free(allocation_);
   }
 }
@@ -93,7 +116,7 @@ Status Buffer::Allocate(int64_t size) {
     fresh.allocation_ = Map(size + kReadSlack, fresh.mapped_size_, fresh.data_);
   } else if ((fresh.allocation_ = std::malloc(size + kReadSlack + kAlignment))) {
     fresh.data_ = AlignUp(fresh.allocation_, kAlignment);
-    std::memset(fresh.data_ + size, 0, kReadSlack);
+    std::memset(fresh.data_ + size, kSlackByte, kReadSlack);
   }
   if (!fresh.allocation_) {
     return Error(StatusCode::kOutOfMemory, "out of memory for %lld bytes", static_cast<long long>(size));

@@ -1,5 +1,7 @@
 #include "tensorflow_lite/core/validate.h"
 
+#include "tensorflow_lite/core/calls.h"
+
 namespace tailor {
 namespace {
 
@@ -95,7 +97,7 @@ Status Validate(Graph& graph) {
   for (const Signature& signature : graph.signatures) {
     TAILOR_TRY(CheckSignature(graph, signature).Within(Format("signature '%s'", signature.key.c_str())));
   }
-  return {};
+  return CheckCalls(graph);
 }
 
 }  // namespace tailor

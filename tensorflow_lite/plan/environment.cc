@@ -1,8 +1,12 @@
 #include "tensorflow_lite/plan/environment.h"
 
+#include <map>
+
 #include "tensorflow_lite/core/arithmetic.h"
 
 namespace tailor {
+
+struct Environment::ResourceIndex : std::map<std::string, int> {};
 
 Environment::Environment(std::shared_ptr<const Model> model, const Registry& registry, Options options,
                          kernels::Isa isa)
@@ -19,18 +23,27 @@ Status Environment::ReserveScratch(int64_t bytes_per_thread) {
 }
 
 int Environment::FindOrAddResource(const std::string& name) {
-  for (size_t i = 0; i < resources.size(); ++i) {
-    if (resources[i]->name == name) return static_cast<int>(i);
-  }
-  resources.push_back(std::make_unique<Resource>());
-  resources.back()->name = name;
-  return static_cast<int>(resources.size()) - 1;
+  if (!resource_index_) resource_index_ = std::make_unique<ResourceIndex>();
+  const auto [entry, is_new] = resource_index_->try_emplace(name, static_cast<int>(resources.size()));
+  if (is_new) resources.emplace_back(std::make_unique<Resource>())->name = name;
+  return entry->second;
 }
 
 Status Environment::CheckInterrupt() {
   const bool stop = (cancelled.load(std::memory_order_relaxed) && cancelled.exchange(false)) ||
                     (options.interrupted && options.interrupted());
   return stop ? Error(StatusCode::kInterrupted, "the run was cancelled") : Status();
+}
+
+Status MemoryClaim::Add(int64_t bytes) {
+  if (bytes > MemoryLimit() - total_) {
+    return Error(StatusCode::kOutOfMemory,
+                 "%lld bytes, with the %lld in use, are more than the machine's memory (%lld bytes)",
+                 static_cast<long long>(bytes), static_cast<long long>(total_), static_cast<long long>(MemoryLimit()));
+  }
+  total_ += bytes;
+  bytes_ += bytes;
+  return {};
 }
 
 }  // namespace tailor

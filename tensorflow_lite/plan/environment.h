@@ -60,13 +60,33 @@ class Environment {
   std::atomic<bool> cancelled = false;
   Status CheckInterrupt();
 
-  // Control flow makes an executor for each call site; these bound how deep and how many.
-  int call_depth = 0;
+  // Control flow makes an executor for each call site; this bounds how many.
   int executors = 0;
 
  private:
+  friend class MemoryClaim;
+  struct ResourceIndex;
+
+  std::unique_ptr<ResourceIndex> resource_index_;
   Buffer scratch_;
   size_t scratch_stride_ = 0;
+  int64_t claimed_bytes_ = 0;
+};
+
+// A share of the memory that one interpreter's tensors take. The system grants any number of buffers that each fit, and
+// then kills the process that fills them, so their sum is held to the limit here.
+class MemoryClaim {
+ public:
+  explicit MemoryClaim(Environment& environment) : total_(environment.claimed_bytes_) {}
+  MemoryClaim(const MemoryClaim&) = delete;
+  ~MemoryClaim() { Release(); }
+
+  Status Add(int64_t bytes);
+  void Release() { total_ -= std::exchange(bytes_, 0); }
+
+ private:
+  int64_t& total_;
+  int64_t bytes_ = 0;
 };
 
 }  // namespace tailor

@@ -21,8 +21,8 @@ Lowering::Lowering(Program& program, const Subgraph& subgraph, const Node& node,
 Lowering::~Lowering() = default;
 
 Status Lowering::Expect(int inputs, int outputs, int optional_inputs) const {
-  TAILOR_REQUIRE(num_inputs() >= inputs && num_inputs() - inputs <= optional_inputs, "it has %d inputs, but takes %s%d",
-                 num_inputs(),
+  TAILOR_REQUIRE(inputs >= 0 && num_inputs() >= inputs && num_inputs() - inputs <= optional_inputs,
+                 "it has %d inputs, but takes %s%d", num_inputs(),
                  !optional_inputs        ? ""
                  : num_inputs() < inputs ? "at least "
                                          : "at most ",
@@ -68,7 +68,8 @@ void Lowering::Bind(int position, Value* value) {
 Value* Lowering::DynamicOutput(int position, DataType type, const Shape* expected) {
   Value* value = Output(position, expected ? *expected : Shape{0}, type);
   value->in_arena = false;
-  program.Fail(value->storage.AllocateZeroed(value->bytes));
+  Status claimed = program.memory.Add(value->bytes);
+  program.Fail(claimed.ok() ? value->storage.AllocateZeroed(value->bytes) : std::move(claimed));
   value->data = value->storage.data();
   dynamic_outputs_.push_back(value);
   all_shapes_expected_ &= expected != nullptr;

@@ -2,7 +2,7 @@
 
 namespace tailor {
 
-Program::Program(Environment& environment) : environment(environment) {}
+Program::Program(Environment& environment) : environment(environment), memory(environment) {}
 
 Program::~Program() = default;
 

@@ -14,6 +14,7 @@ class Program {
   ~Program();
 
   Environment& environment;
+  MemoryClaim memory;  // for its arena, and what it folded
   // In running order. A rewrite removes a step by resetting its pointer; the gaps are closed after each rewrite.
   std::vector<std::unique_ptr<Step>> steps;
   std::vector<std::unique_ptr<Value>> values;

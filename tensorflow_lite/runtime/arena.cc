@@ -75,12 +75,22 @@ class Layout {
         slot.last_step = kReleased;
       });
     }
+    TAILOR_TRY(program_.memory.Add(space_.size()).Within("the arena"));
     // Zeroed, so that a tensor read before the first run shows nothing of the heap.
     TAILOR_TRY(arena.AllocateZeroed(space_.size()).Within("the arena"));
     for (const auto& value : program_.values) {
       if (const Slot* slot = SlotOf(value.get()))
         value->data = arena.data() + Most(slot->offset, 0) + value->root_offset();
     }
+#ifdef __SANITIZE_ADDRESS__
+    // One arena would hide a step that runs from its own tensors into others.
+    for (const auto& value : program_.values) {
+      if (!SlotOf(value.get())) continue;
+      Buffer& own = value->root()->storage;
+      if (!own.data()) TAILOR_TRY(own.AllocateZeroed(value->root()->bytes));
+      value->data = own.data() + value->root_offset();
+    }
+#endif
     return {};
   }
 

@@ -8,7 +8,6 @@
 namespace tailor {
 namespace {
 
-constexpr int kMaxCallDepth = 64;
 constexpr int kMaxExecutors = 100'000;
 constexpr size_t kMaxInlinedValues = 1'000'000;
 
@@ -36,24 +35,13 @@ void ResetVariable(Value& variable) {
   std::memset(variable.data, variable.type == DataType::kInt8 ? variable.zero_point() : 0, variable.bytes);
 }
 
-// Calls made while one is in scope are nested one level deeper than `depth`.
-class CallScope {
- public:
-  CallScope(Environment& environment, int depth)
-      : environment_(environment), outer_(std::exchange(environment.call_depth, depth)) {}
-  ~CallScope() { environment_.call_depth = outer_; }
-
- private:
-  Environment& environment_;
-  const int outer_;
-};
-
 }  // namespace
 
 Executor::Executor(Environment& environment, int subgraph_index)
     : environment_(environment),
       subgraph_index_(subgraph_index),
       subgraph_(environment.model->graph().subgraphs[subgraph_index]),
+      source_memory_(environment),
       sources_(subgraph_.tensors.size()),
       kept_(subgraph_.tensors.size(), environment.options.keep_all_tensors) {
   ++environment_.executors;
@@ -73,22 +61,17 @@ Executor::~Executor() { --environment_.executors; }
 
 Status Executor::ForCall(Environment& environment, int subgraph_index, int inputs, int outputs,
                          std::unique_ptr<Executor>& executor) {
-  const auto& subgraphs = environment.model->graph().subgraphs;
-  TAILOR_REQUIRE(static_cast<size_t>(subgraph_index) < subgraphs.size(), "it calls subgraph %d of %zu", subgraph_index,
-                 subgraphs.size());
-  const Subgraph& callee = subgraphs[subgraph_index];
+  const Subgraph& callee = environment.model->graph().subgraphs[subgraph_index];
   TAILOR_REQUIRE(
       callee.inputs.size() == static_cast<size_t>(inputs) && callee.outputs.size() == static_cast<size_t>(outputs),
       "subgraph %d has %zu inputs and %zu outputs, not %d and %d", subgraph_index, callee.inputs.size(),
       callee.outputs.size(), inputs, outputs);
-  TAILOR_REQUIRE(environment.call_depth < kMaxCallDepth, "control flow is recursive, or nested past the limit of %d",
-                 kMaxCallDepth);
   TAILOR_REQUIRE(environment.executors < kMaxExecutors, "control flow has more than the limit of %d calls",
                  kMaxExecutors);
   executor = std::make_unique<Executor>(environment, subgraph_index);
   TAILOR_REQUIRE(executor->source_tensors_.size() == callee.inputs.size() + executor->variables().size(),
                  "the inputs of subgraph %d must differ from each other and from its variables", subgraph_index);
-  executor->depth_ = environment.call_depth + 1;
+  executor->is_callee_ = true;
   return {};
 }
 
@@ -155,6 +138,14 @@ bool Executor::Inline(Lowering& caller, const std::vector<Value*>& arguments) {
 }
 
 Status Executor::AllocateSources() {
+  source_memory_.Release();
+  for (int index : source_tensors_) {
+    const Value& source = *sources_[index];
+    if (fed_ && !subgraph_.tensors[index].is_variable) continue;
+    Status status = CheckSize(source.type, source.shape);
+    if (status.ok()) status = source_memory_.Add(BytesOf(source.type, source.shape));
+    if (!status.ok()) return std::move(status).Within(Format("tensor '%s'", subgraph_.tensors[index].name.c_str()));
+  }
   for (int index : source_tensors_) {
     Value& source = *sources_[index];
     const Tensor& tensor = subgraph_.tensors[index];
@@ -181,7 +172,6 @@ Status Executor::SelectPlan() {
     for (int tensor : source_tensors_) values[tensor] = sources_[tensor].get();
     auto plan = std::make_unique<Plan>(environment_, subgraph_index_, std::move(values), kept_, substitutes_);
     plan->source_shapes = std::move(shapes);
-    const CallScope scope(environment_, depth_);
     TAILOR_TRY(plan->Start());
     plans_.push_back(std::move(plan));
     match = plans_.end() - 1;
@@ -194,7 +184,7 @@ Status Executor::Allocate() {
   if (allocated_) return {};
   retired_.clear();
   lost_.clear();
-  if (plans_.empty() && depth_ == 0) TAILOR_TRY(CheckOps(environment_, false));
+  if (plans_.empty() && !is_callee_) TAILOR_TRY(CheckOps(environment_, false));
   TAILOR_TRY(AllocateSources());
   if (!fed_) ResetVariables();  // as in LiteRT, a new shape starts a new sequence
   TAILOR_TRY(SelectPlan());
@@ -203,18 +193,13 @@ Status Executor::Allocate() {
   return {};
 }
 
-Status Executor::Run(StepObserver* observer) {
-  const CallScope scope(environment_, depth_);
-  return plans_[0]->Run(observer);
-}
-
 Status Executor::Invoke(StepObserver* observer) {
   TAILOR_REQUIRE(allocated_,
                  "Invoke called on a model that is not ready: allocate its tensors first, and after each resize");
   retired_.clear();
   lost_.clear();
   inputs_changed_ = invoked_ = false;
-  TAILOR_TRY(Run(observer));
+  TAILOR_TRY(plans_[0]->Run(observer));
   invoked_ = true;
   return {};
 }
@@ -240,7 +225,7 @@ Status Executor::Keep(int tensor) {
   TAILOR_TRY(SelectPlan());
   allocated_ = true;
   if (!invoked_) return {};
-  if (repeatable) return Run(nullptr);
+  if (repeatable) return plans_[0]->Run(nullptr);
   for (size_t other = 0; other < kept_.size(); ++other) {
     const Value* from = previous.value(static_cast<int>(other));
     Value* to = plans_[0]->value(static_cast<int>(other));

@@ -26,7 +26,7 @@ class Executor {
   Executor(Environment& environment, int subgraph_index);
   ~Executor();
 
-  // An executor for a control-flow op to own. Checks the index, the counts and the limits on nesting.
+  // An executor for a control-flow op to own. Checks the counts; the index was checked at load.
   static Status ForCall(Environment& environment, int subgraph_index, int inputs, int outputs,
                         std::unique_ptr<Executor>& executor);
 
@@ -78,12 +78,12 @@ class Executor {
   Status Keep(int tensor);
   Status AllocateSources();
   Status SelectPlan();
-  Status Run(StepObserver* observer);
 
   Environment& environment_;
   const int subgraph_index_;
   const Subgraph& subgraph_;
-  int depth_ = 0;
+  MemoryClaim source_memory_;
+  bool is_callee_ = false;
   std::vector<int> source_tensors_;              // inputs and variables
   std::vector<std::unique_ptr<Value>> sources_;  // by tensor: those, and constants that were read
   std::vector<bool> kept_;

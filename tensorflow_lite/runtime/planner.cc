@@ -8,6 +8,11 @@
 namespace tailor {
 namespace {
 
+bool WritesNothing(const Step& step) {
+  return std::all_of(step.outputs.begin(), step.outputs.end(),
+                     [](Value* output) { return !output->bytes && output->root()->in_arena; });
+}
+
 void RemoveDeadSteps(Program& program) {
   std::vector<bool> needed(program.values.size());
   const auto need = [&](Value* value) {
@@ -53,14 +58,14 @@ bool CanFold(const Program& program, size_t first_step, size_t first_value) {
 Status Fold(Program& program, size_t first_step, size_t first_value) {
   const auto steps = std::span(program.steps).subspan(first_step);
   for (auto& step : steps) {
-    if (std::all_of(step->outputs.begin(), step->outputs.end(), [](Value* output) { return !output->bytes; }))
-      step.reset();
+    if (WritesNothing(*step)) step.reset();
     if (step) TAILOR_TRY(program.Prepare(*step));
   }
   const size_t end_value = program.values.size();
   for (size_t id = first_value; id < end_value; ++id) {
     Value& value = *program.values[id];
     if (value.in_arena) {
+      TAILOR_TRY(program.memory.Add(value.bytes));
       TAILOR_TRY(value.storage.AllocateZeroed(value.bytes));
       value.data = value.storage.data();
     } else if (value.base && value.base->data) {
@@ -182,6 +187,7 @@ void Planner::Bind(Segment& segment, int tensor, Value* value) {
 Status Planner::Freeze(Segment& segment, int tensor) {
   const Value& value = *values_[tensor];
   Buffer content;
+  TAILOR_TRY(segment.program.memory.Add(value.bytes));
   TAILOR_TRY(content.Allocate(value.bytes));
   if (value.bytes) std::memcpy(content.data(), value.data, value.bytes);
   Bind(segment, tensor,
@@ -252,8 +258,9 @@ Status Planner::LowerNode(Segment& segment, int index) {
   }
   TAILOR_TRY(std::move(status));
   for (size_t position = first_step; position < program.steps.size(); ++position) {
-    program.steps[position]->nodes = {index};
-    program.steps[position]->has_effects |= has_state;
+    Step& step = *program.steps[position];
+    step.nodes = {index};
+    step.has_effects |= has_state && !WritesNothing(step);  // steps count on being dropped when they write nothing
   }
   if (CanFold(program, first_step, first_value)) TAILOR_TRY(Fold(program, first_step, first_value));
   for (size_t i = 0; i < node.outputs.size(); ++i) {

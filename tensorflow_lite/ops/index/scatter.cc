@@ -13,9 +13,14 @@ void AddRow(const std::byte* row, std::byte* sums, int64_t count) {
   for (int64_t i = 0; i < count; ++i) reinterpret_cast<T*>(sums)[i] += reinterpret_cast<const T*>(row)[i];
 }
 
+// A file's bools may hold any byte.
+void OrRow(const std::byte* row, std::byte* sums, int64_t count) {
+  for (int64_t i = 0; i < count; ++i) sums[i] |= std::byte{row[i] != std::byte{0}};
+}
+
 auto RowAdder(DataType type) {
   if (type == DataType::kFloat32) return AddRow<float>;
-  if (type == DataType::kBool) return AddRow<bool>;
+  if (type == DataType::kBool) return OrRow;
   return SizeOf(type) == 1 ? AddRow<uint8_t> : SizeOf(type) == 4 ? AddRow<uint32_t> : AddRow<uint64_t>;
 }
 

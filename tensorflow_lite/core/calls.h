@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tensorflow_lite/core/graph.h"
+
+namespace tailor {
+
+// Each call of a subgraph is planned by itself, so a small file could ask for exponential work. This refuses recursion,
+// and calls that nest too deep or add up to too much.
+Status CheckCalls(const Graph& graph);
+
+}  // namespace tailor
