@@ -119,6 +119,9 @@ def _toolchain_config_impl(ctx):
     ] + [
         feature(name = name, flag_sets = [_flags(_COMPILE + _LINK, flags + ["-g1", "-fno-omit-frame-pointer"])])
         for name, flags in _SANITIZERS.items()
+    ] + [
+        # Kernels branch little and would be slowed most, so they do not guide the fuzzer.
+        feature(name = "fuzzer_coverage", flag_sets = [_flags(_COMPILE, ["-fsanitize=fuzzer-no-link"], unless = ["hot"])]),
     ]
     return cc_common.create_cc_toolchain_config_info(
         ctx = ctx,

@@ -1,6 +1,9 @@
 load("//tensorflow_lite:build_defs.bzl", "tailor_library")
 
-package(default_visibility = ["//tensorflow_lite:__subpackages__"])
+package(default_visibility = [
+    "//tensorflow_lite:__subpackages__",
+    "//tests/fuzz:__pkg__",
+])
 
 tailor_library(
     name = "flex_options",
@@ -19,7 +22,7 @@ tailor_library(
         "table.h",
     ],
     hot = True,
-    visibility = ["//visibility:private"],
+    visibility = ["//tests/fuzz:__pkg__"],
     deps = ["@flatbuffers"],
 )
 

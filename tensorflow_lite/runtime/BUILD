@@ -4,6 +4,7 @@ load("//tensorflow_lite:selection.bzl", "selected_ops")
 package(default_visibility = [
     "//tensorflow_lite/c:__subpackages__",
     "//tensorflow_lite/python:__subpackages__",
+    "//tests/fuzz:__pkg__",
 ])
 
 tailor_library(

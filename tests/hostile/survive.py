@@ -50,7 +50,7 @@ def outcome(path_or_content):
 
 
 def corrupt(content, rng):
-    """Cuts the file short, or overwrites a few bytes or words. Weights are most of a file, so small words are favoured."""
+    """Cuts the file short, or overwrites bytes or words. It favours small words, which are seldom weights."""
     if rng.random() < 0.03:
         return content[: rng.integers(1, len(content))]
     damaged = np.frombuffer(content, np.uint8).copy()
