@@ -23,6 +23,8 @@ def folder(tmp_path):
     files = {name: getattr(models, name)() for name in ["chain", "recurrent", "two_signatures", "countdown"]}
     files["sum"] = models.custom("Sum", custom_options=b"\3")
     files["strings"] = single("RESHAPE", [T("string", [1]), [1, 1]])
+    for graph in (graph for model in files.values() for graph in model.subgraphs()):
+        graph.nodes[:] = [node._replace(version=1) for node in graph.nodes]  # Google's library is an older release
     files["shapes"] = models.EXAMPLE.read_bytes()
     for name, model in files.items():
         (tmp_path / f"{name}.tflite").write_bytes(bytes(model))

@@ -178,8 +178,8 @@ def test_labels_that_the_metadata_names(cli):
 
 
 def test_a_detector_shows_its_objects(cli):
-    options = dict(num_classes=2, max_detections=3, max_classes_per_detection=1, nms_iou_threshold=0.5)
-    options |= dict(y_scale=1.0, x_scale=1.0, h_scale=1.0, w_scale=1.0, nms_score_threshold=0.2)
+    options = {"num_classes": 2, "max_detections": 3, "max_classes_per_detection": 1, "nms_iou_threshold": 0.5}
+    options |= {"y_scale": 1.0, "x_scale": 1.0, "h_scale": 1.0, "w_scale": 1.0, "nms_score_threshold": 0.2}
     anchors = np.float32([[0.25, 0.25, 0.5, 0.25], [0.75, 0.75, 0.25, 0.25]])
     inputs, outputs = (
         [np.zeros((1, 2, 4), np.float32), T("float32", [1, 2, 2]), anchors],
