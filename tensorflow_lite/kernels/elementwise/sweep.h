@@ -43,7 +43,7 @@ static HWY_INLINE void Sweep(size_t count, void* out, Compute compute) {
     }
   }
   TAILOR_NO_UNROLL
-  for (;; i += kStep) {
+  for (; true; i += kStep) {  // gcc takes the pragma only on a loop with a condition
     const auto vector = compute(i);
     if (HWY_UNLIKELY(i + kStep >= count)) {
       return i + kStep == count ? hn::StoreU(vector, D(), target + i) : StoreFirst(vector, target + i, count - i);
