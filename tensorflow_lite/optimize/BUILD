@@ -139,6 +139,15 @@ tailor_library(
 )
 
 tailor_library(
+    name = "stack_products",
+    srcs = ["stack_products.cc"],
+    deps = [
+        ":schedule",
+        "//tensorflow_lite/steps:linear",
+    ],
+)
+
+tailor_library(
     name = "swish",
     srcs = ["swish.cc"],
     deps = [

@@ -12,7 +12,8 @@ _ON_BYTES = ["QUANTIZE"] + _each(["ADD", "SUB", "MUL", "LOGISTIC", "TANH", "HARD
 _SPREADING = _each(["MIRROR_PAD", "RESIZE_NEAREST_NEIGHBOR", "TRANSPOSE", "TILE"], ["float32"])
 _SOFTMAX = ["SOFTMAX:float32", "SOFTMAX:float16", "LOG_SOFTMAX:float32"]
 _JOINING = ["CONCATENATION", "PACK"]
-_COPYING = _JOINING + ["TRANSPOSE", "SLICE", "STRIDED_SLICE", "SPLIT", "SPLIT_V", "UNPACK", "PAD", "DEPTH_TO_SPACE"]
+_SLICING = ["SLICE", "STRIDED_SLICE", "SPLIT", "SPLIT_V", "UNPACK", "GATHER", "GATHER_ND", "EMBEDDING_LOOKUP"]
+_COPYING = _JOINING + _SLICING + ["TRANSPOSE", "PAD", "DEPTH_TO_SPACE"]
 _CONVOLUTIONS = ["CONV_2D", "DEPTHWISE_CONV_2D"]
 _LINEAR = _CONVOLUTIONS + ["FULLY_CONNECTED", "BATCH_MATMUL", "TRANSPOSE_CONV", "CONV_3D"]
 
@@ -27,6 +28,7 @@ REWRITES = [
     _rewrite("merge_chains", "MergeElementwiseChains", _ELEMENTWISE),
     _rewrite("move_first", "MoveBeforeComputing", ["TRANSPOSE"], _ELEMENTWISE),
     _rewrite("drop_copies", "DropPlainCopies", _COPYING),
+    _rewrite("stack_products", "StackProducts", ["FULLY_CONNECTED", "BATCH_MATMUL"], _SLICING),
     _rewrite("simplify_floats", "SimplifyFloatFormulas", _FLOAT_ARITHMETIC),
     _rewrite("swish", "FindSwish", ["LOGISTIC:float32"], ["MUL:float32"]),
     _rewrite("collapse_tables", "CollapseTables", _ON_BYTES),

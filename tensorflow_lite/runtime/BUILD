@@ -46,7 +46,7 @@ tailor_library(
     name = "resolve",
     srcs = ["resolve.cc"],
     hdrs = ["resolve.h"],
-    visibility = ["//visibility:private"],
+    visibility = ["//tensorflow_lite/ops/control:__pkg__"],
     deps = [
         ":registry",
         "//tensorflow_lite/plan",

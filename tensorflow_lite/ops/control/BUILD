@@ -43,6 +43,7 @@ tailor_library(
     srcs = ["lists.cc"],
     hdrs = ["lists.h"],
     deps = [
+        ":wiring",
         "//tensorflow_lite/ops/common:shapes",
         "//tensorflow_lite/runtime:executor",
         "//tensorflow_lite/steps:update",
@@ -55,7 +56,20 @@ tailor_library(
     deps = [
         ":callee",
         ":lists",
+        ":projections",
         ":resources",
+    ],
+)
+
+tailor_library(
+    name = "projections",
+    srcs = ["projections.cc"],
+    hdrs = ["projections.h"],
+    deps = [
+        ":wiring",
+        "//tensorflow_lite/plan",
+        "//tensorflow_lite/runtime:executor",
+        "//tensorflow_lite/runtime:resolve",
     ],
 )
 
@@ -81,4 +95,11 @@ tailor_library(
     name = "variables",
     srcs = ["variables.cc"],
     deps = [":resources"],
+)
+
+tailor_library(
+    name = "wiring",
+    srcs = ["wiring.cc"],
+    hdrs = ["wiring.h"],
+    deps = ["//tensorflow_lite/core:graph"],
 )

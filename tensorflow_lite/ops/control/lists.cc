@@ -1,6 +1,7 @@
 #include "tensorflow_lite/ops/control/lists.h"
 
 #include "tensorflow_lite/ops/common/shapes.h"
+#include "tensorflow_lite/ops/control/wiring.h"
 #include "tensorflow_lite/steps/update.h"
 
 namespace tailor::ops {
@@ -16,18 +17,9 @@ Status LowerListUpdate(Lowering& op) {
   return {};
 }
 
-class Matcher {
+class Matcher : Wiring {
  public:
-  explicit Matcher(const Subgraph& subgraph)
-      : subgraph_(subgraph), producers_(subgraph.tensors.size()), readers_(subgraph.tensors.size()) {
-    for (const Node& node : subgraph.nodes) {
-      for (int tensor : node.outputs) producers_[tensor] = &node;
-      for (int tensor : node.inputs) {
-        if (tensor != kNoTensor) ++readers_[tensor];
-      }
-    }
-    for (int tensor : subgraph.outputs) ++readers_[tensor];
-  }
+  explicit Matcher(const Subgraph& subgraph) : Wiring(subgraph), subgraph_(subgraph) {}
 
   void Match(const Node& join, std::vector<Substitute>& substitutes) const {
     if (join.outputs.size() != 1 || Producer(join.outputs[0], OpCode::CONCATENATION, 3) != &join) return;
@@ -35,7 +27,7 @@ class Matcher {
       return;
     const Node *head = Producer(join.inputs[0], OpCode::SLICE, 3), *tail = Producer(join.inputs[2], OpCode::SLICE, 3);
     if (!head || !tail || head->inputs[0] != tail->inputs[0] || !IsOneRow(join.inputs[1])) return;
-    if (readers_[join.inputs[0]] != 1 || readers_[join.inputs[2]] != 1) return;
+    if (reads(join.inputs[0]) != 1 || reads(join.inputs[2]) != 1) return;
     if (!Holds(head->inputs[1], 0) || !Holds(tail->inputs[2], -1)) return;
     const int list = head->inputs[0], index = Leader(head->inputs[2], -1);
     const Node* next = Producer(Leader(tail->inputs[1], 0), OpCode::ADD, 2);
@@ -57,16 +49,6 @@ class Matcher {
   }
 
  private:
-  // Null unless the tensor comes from that op, with that many inputs and all of them present.
-  const Node* Producer(int tensor, OpCode op, size_t inputs) const {
-    const Node* node = tensor == kNoTensor ? nullptr : producers_[tensor];
-    if (!node || node->op != op || node->inputs.size() != inputs || node->outputs.size() != 1) return nullptr;
-    for (int input : node->inputs) {
-      if (input == kNoTensor) return nullptr;
-    }
-    return node;
-  }
-
   // True for a short int32 constant whose elements, or at least whose first, have that value.
   bool Holds(int index, int32_t value, bool only_first = false) const {
     const Tensor& tensor = subgraph_.tensors[index];
@@ -99,8 +81,6 @@ class Matcher {
   }
 
   const Subgraph& subgraph_;
-  std::vector<const Node*> producers_;
-  std::vector<int> readers_;
 };
 
 }  // namespace

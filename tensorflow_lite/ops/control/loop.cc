@@ -1,5 +1,6 @@
 #include "tensorflow_lite/ops/control/callee.h"
 #include "tensorflow_lite/ops/control/lists.h"
+#include "tensorflow_lite/ops/control/projections.h"
 #include "tensorflow_lite/ops/control/resources.h"
 
 namespace tailor::ops {
@@ -76,7 +77,12 @@ Status LowerWhile(Lowering& op) {
       step->carried.back()->position = position;
     }
   }
-  if (op.environment.options.rewrite) body->UseSubstitutes(FindListUpdates(graph));
+  if (op.environment.options.rewrite) {
+    std::vector<Substitute> substitutes = FindListUpdates(graph);
+    TAILOR_TRY(ProjectSequences(op, condition->subgraph(), graph, arguments, substitutes));
+    body->UseSubstitutes(std::move(substitutes));
+    step->inputs = arguments;
+  }
   TAILOR_TRY(condition.Bind(arguments));
   TAILOR_TRY(body.Bind(arguments));
   bool keeps_shapes = true;
