@@ -43,12 +43,17 @@ Status Lowering::Known(int position) {
 
 Status Lowering::KnownIntegers(int position, std::vector<int64_t>& integers) {
   const Value* value = input(position);
-  TAILOR_REQUIRE(!value || value->type == DataType::kInt32 || value->type == DataType::kInt64,
-                 "input %d must be int32 or int64, not %s", position, Name(value->type));
+  TAILOR_REQUIRE(!value || value->type == DataType::kInt32 || value->type == DataType::kInt64 ||
+                     value->type == DataType::kInt16 || value->type == DataType::kInt8,
+                 "input %d must hold signed integers, not %s", position, Name(value->type));
   TAILOR_TRY(Known(position));
   integers.resize(value->size());
   for (size_t i = 0; i < integers.size(); ++i) {
-    integers[i] = value->type == DataType::kInt32 ? value->as<int32_t>()[i] : value->as<int64_t>()[i];
+    const size_t size = SizeOf(value->type);
+    integers[i] = size == 4   ? value->as<int32_t>()[i]
+                  : size == 8 ? value->as<int64_t>()[i]
+                  : size == 2 ? value->as<int16_t>()[i]
+                              : value->as<int8_t>()[i];
   }
   return {};
 }

@@ -210,6 +210,11 @@ def test_pad(rng, op, dtype):
         check_exactly(model, expected, dtype, LITERT_TYPES * all(shape))
 
 
+@pytest.mark.parametrize("amounts", ["int8", "int16", "int64"])
+def test_paddings_of_any_width(amounts):
+    check(single("PAD", [T("float32", [2, 3]), np.array([[1, 0], [2, 100]], amounts)]), exact=True)
+
+
 @covers("MIRROR_PAD")
 def test_mirror_pad(rng, dtype):
     for shape, mode in zip(shapes(rng, dtype, range(1, 5)), itertools.cycle(["reflect", "symmetric"]), strict=False):

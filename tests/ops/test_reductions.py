@@ -21,7 +21,7 @@ def test_reduce(rng, op, dtype):
         x = T(dtype, shape, random_quant(rng, dtype))
         count = np.prod([shape[axis] for axis in {axis % len(shape) for axis in axes}])
         if dtype == "bool":
-            x.feed = (rng.random(shape) < 0.7 / count) == (op == "REDUCE_ANY")
+            x.feed = (rng.random(shape) < 0.7 / count) == (op != "REDUCE_ALL")
         span = {"MEAN": 2, "SUM": 8 * count**0.5}.get(op)
         y = T(dtype, quant=random_quant(rng, dtype, span)) if span else x.like()
         model = single(op, [x, axes], y, keep_dims=bool(rng.integers(2)))

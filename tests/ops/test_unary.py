@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from tests.support import Quant, T, check, covers, random_quant, random_shape, refused, single
+from tests.support import Model, Quant, T, check, covers, random_quant, random_shape, refused, single
 from tests.support.replay import ours, run
 
 RELUS = ("RELU", "RELU6", "RELU_N1_TO_1", "RELU_0_TO_1")
@@ -51,6 +51,13 @@ def test_float_functions(rng, op, dtype):
         options = {"GELU": {"approximate": len(shape) == 4}, "LEAKY_RELU": {"alpha": 0.3}}.get(op, {})
         x = T(dtype, shape, within=(0.01, 50) if op in ROOTS else (-6, 6))
         check(single(op, [x], **options), kernels="BUILTIN_WITHOUT_DEFAULT_DELEGATES", **tolerance(dtype))
+
+
+@covers("LOGISTIC", "TANH", types=["bfloat16"])
+def test_bfloat16_functions(rng, op, dtype):
+    model = Model()
+    model.op("CAST", [model.op(op, [T(dtype, random_shape(rng, 3), within=(-6, 6))])], T("float32"))
+    check(model, kernels="BUILTIN_WITHOUT_DEFAULT_DELEGATES", rtol=2e-2, atol=0)
 
 
 @pytest.mark.parametrize(

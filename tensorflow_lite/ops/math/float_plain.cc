@@ -69,9 +69,7 @@ Status Emit(Lowering& op, int inputs, Operation operation) {
   Shape shape;
   TAILOR_TRY(BroadcastInputs(op, inputs, shape));
   Formula formula(shape);
-  const auto read = [&](Value* value) {
-    return value->type == DataType::kFloat16 ? ReadFloat(formula, value) : formula.Read(value);
-  };
+  const auto read = [&](Value* value) { return IsHalf(value->type) ? ReadFloat(formula, value) : formula.Read(value); };
   const int first = read(op.input(0));
   formula.Apply(std::move(operation), first, inputs > 1 ? read(op.input(1)) : kNoTerm);
   return EmitFloatFormula(op, formula);

@@ -24,6 +24,9 @@ _BITS = ["int8", "uint8", "int16", "uint16", "int32", "uint32"]
 _SUB_BYTE = ["int4", "uint4", "int2"]
 _COMPLEX = ["complex64", "complex128"]
 
+def _and_bfloat16(lowerings):
+    return {function: types + (["bfloat16"] if "float16" in types else []) for function, types in lowerings.items()}
+
 _SUM = {_FLOAT_BINARY: _FLOATS, _BYTE_BINARY: _BYTES, _INT16_RESCALING: ["int16"], _INTEGER: _WIDE}
 _EXTREME = {_FLOAT_BINARY: _FLOATS, _BYTE_BINARY: _BYTES, _INTEGER: _WIDE + ["int16"]}
 _ORDER = {_FLOAT_BINARY: _FLOATS, _BY_FLOAT: QUANTIZED_TYPES, _INTEGER: _WIDE}
@@ -39,7 +42,7 @@ MATH_OPS = [
     op("ABS", version = 5, lowerings = {_FLOAT_UNARY: ["float32"], _BYTE_UNARY: ["int8"], _INT16_RESCALING: ["int16"], _INTEGER: ["int32"]}),
     op("ADD", version = 6, lowerings = _SUM),
     op("ADD_N", {_lowering("float_arithmetic", "LowerFloatAddN"): ["float32"], _lowering("integer", "LowerIntegerAddN"): ["int32"]}),
-    op("ATAN2", {_lowering("float_plain", "LowerAtan2"): _FLOATS + ["float64"]}),
+    op("ATAN2", _and_bfloat16({_lowering("float_plain", "LowerAtan2"): _FLOATS + ["float64"]})),
     op("BITWISE_XOR", {_INTEGER: _BITS}),
     op("BUCKETIZE", {_lowering("float_plain", "LowerBucketize"): ["float32", "float64"] + _WIDE}),
     op("CAST", version = 10, lowerings = {
@@ -57,26 +60,26 @@ MATH_OPS = [
     op("EQUAL", version = 5, lowerings = _EQUALITY),
     op("EXP", version = 2, lowerings = _POWER),
     op("FAKE_QUANT", version = 2, lowerings = {_lowering("float_plain", "LowerFakeQuant"): ["float32"]}),
-    op("FLOOR", {_FLOAT_UNARY: _FLOATS}),
+    op("FLOOR", _and_bfloat16({_FLOAT_UNARY: _FLOATS})),
     op("FLOOR_DIV", version = 3, lowerings = {_FLOAT_BINARY: ["float32"], _INTEGER: ["int8", "int16", "int32"]}),
     op("FLOOR_MOD", version = 2, lowerings = {_lowering("float_plain", "LowerFloatFloorMod"): ["float32"], _INTEGER: ["int8", "int16"] + _WIDE}),
     op("GELU", version = 3, lowerings = _SMOOTH),
-    op("GREATER", version = 3, lowerings = _ORDER),
+    op("GREATER", version = 3, lowerings = _and_bfloat16(_ORDER)),
     op("GREATER_EQUAL", version = 3, lowerings = _ORDER),
     op("HARD_SWISH", _PIECEWISE),
     op("IMAG", {_COMPLEX_PART: _COMPLEX}),
     op("LEAKY_RELU", version = 2, lowerings = _SLOPES),
-    op("LESS", version = 3, lowerings = _ORDER),
+    op("LESS", version = 3, lowerings = _and_bfloat16(_ORDER)),
     op("LESS_EQUAL", version = 2, lowerings = _ORDER),
     op("LOG", version = 2, lowerings = _POWER),
     op("LOGICAL_AND", {_LOGICAL: ["bool"]}),
     op("LOGICAL_NOT", {_LOGICAL: ["bool"]}),
     op("LOGICAL_OR", {_LOGICAL: ["bool"]}),
-    op("LOGISTIC", version = 3, lowerings = _SMOOTH),
-    op("MAXIMUM", version = 4, lowerings = _EXTREME),
-    op("MINIMUM", version = 4, lowerings = _EXTREME),
+    op("LOGISTIC", version = 3, lowerings = _and_bfloat16(_SMOOTH)),
+    op("MAXIMUM", version = 4, lowerings = _and_bfloat16(_EXTREME)),
+    op("MINIMUM", version = 4, lowerings = _and_bfloat16(_EXTREME)),
     op("MUL", version = 8, lowerings = _SUM | {_INTEGER: _WIDE + ["uint32"], _lowering("float_plain", "LowerComplexMul"): ["complex64"]}),
-    op("NEG", {_FLOAT_UNARY: _FLOATS, _INTEGER: ["int8", "int16"] + _WIDE}),
+    op("NEG", _and_bfloat16({_FLOAT_UNARY: _FLOATS, _INTEGER: ["int8", "int16"] + _WIDE})),
     op("NOT_EQUAL", version = 4, lowerings = _EQUALITY),
     op("POW", {_lowering("float_plain", "LowerFloatPow"): ["float32"], _INTEGER: ["int32"]}),
     op("PRELU", {_FLOAT_BINARY: ["float32"], _BYTE_BINARY: _BYTES, _INT16_RESCALING: ["int16"]}),
@@ -90,7 +93,7 @@ MATH_OPS = [
     op("RELU_0_TO_1", _PIECEWISE),
     op("RELU_N1_TO_1", _PIECEWISE),
     op("RIGHT_SHIFT", {_INTEGER: _BITS}),
-    op("ROUND", {_FLOAT_UNARY: _FLOATS}),
+    op("ROUND", _and_bfloat16({_FLOAT_UNARY: _FLOATS})),
     op("RSQRT", version = 3, lowerings = _ROOT),
     op("SELECT", version = 4, key = "input 1", lowerings = _SELECT),
     op("SELECT_V2", version = 2, key = "input 1", lowerings = _SELECT),
@@ -100,5 +103,5 @@ MATH_OPS = [
     op("SQUARE", {_FLOAT_UNARY: ["float32"]}),
     op("SQUARED_DIFFERENCE", version = 2, lowerings = {_FLOAT_BINARY: ["float32"], _BY_FLOAT: ["int8"], _INTEGER: ["int32"]}),
     op("SUB", version = 5, lowerings = _SUM | {_FLOAT_BINARY: ["float32"]}),
-    op("TANH", version = 3, lowerings = _SMOOTH),
+    op("TANH", version = 3, lowerings = _and_bfloat16(_SMOOTH)),
 ]

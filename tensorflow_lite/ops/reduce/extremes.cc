@@ -63,7 +63,7 @@ Status LowerByteExtreme(Lowering& op) {
                  "the output must be quantized as the input is");
   const auto& kernels = kernels::Get<kernels::ExtremeKernels>(op.environment.isa);
   const bool is_signed = input->type == DataType::kInt8;
-  const kernels::Reduction& kernel = op.node.op == OpCode::REDUCE_MAX || op.node.op == OpCode::REDUCE_ANY
+  const kernels::Reduction& kernel = op.node.op != OpCode::REDUCE_MIN && op.node.op != OpCode::REDUCE_ALL
                                          ? (is_signed ? kernels.largest_int8 : kernels.largest_uint8)
                                          : (is_signed ? kernels.smallest_int8 : kernels.smallest_uint8);
   if (op.node.op == OpCode::REDUCE_ALL && reduction.count == 0) {
