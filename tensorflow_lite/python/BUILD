@@ -16,12 +16,14 @@ tailor_library(
     name = "session",
     srcs = [
         "convert.cc",
+        "gil.cc",
         "model_file.cc",
         "numpy_api.cc",
         "session.cc",
     ],
     hdrs = [
         "convert.h",
+        "gil.h",
         "model_file.h",
         "numpy_api.h",
         "session.h",

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tensorflow_lite/python/convert.h"
+#include "tensorflow_lite/python/gil.h"
 #include "tensorflow_lite/python/numpy_api.h"
 
 namespace tailor::python {
@@ -65,7 +66,7 @@ PyObject* ModelFile::Load(PyObject* source, bool is_path) {
   if (PyBytes_AsStringAndSize(source, &data, &size) < 0) return nullptr;
   PyThreadState* thread = PyEval_SaveThread();
   const Status status = is_path ? Model::FromFile(data, model_) : Model::FromBytes(data, size, owner, model_);
-  PyEval_RestoreThread(thread);
+  RetakeGil(thread);
   return NoneOrRaise(status);
 }
 

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "tensorflow_lite/python/convert.h"
+#include "tensorflow_lite/python/gil.h"
 #include "tensorflow_lite/python/numpy_api.h"
 #include "tensorflow_lite/runtime/registry.h"
 
@@ -89,9 +90,9 @@ Status Session::While(Activity activity, const Work& work) {
 template <class Work>
 Status Session::WithoutGil(Activity activity, const Work& work) {
   return While(activity, [&] {
-    PyThreadState* thread = PyEval_SaveThread();
+    released_thread_ = PyEval_SaveThread();
     Status status = work();
-    PyEval_RestoreThread(thread);
+    RetakeGil(std::exchange(released_thread_, nullptr));
     return status;
   });
 }
@@ -114,9 +115,9 @@ bool Session::SignalRaised() {
   const auto now = std::chrono::steady_clock::now();
   if (now < next_signal_check_) return false;
   next_signal_check_ = now + kSignalCheckInterval;
-  const PyGILState_STATE gil = PyGILState_Ensure();
+  if (released_thread_) RetakeGil(released_thread_);
   const bool raised = PyErr_CheckSignals() < 0;
-  PyGILState_Release(gil);
+  if (released_thread_) PyEval_SaveThread();
   return raised;
 }
 

@@ -14,8 +14,6 @@
 
 namespace tailor::python {
 
-// This library has no unwind tables, and must alone take the GIL back: at exit Python ends a daemon thread that does so
-// by unwinding it, which stops harmlessly here but would crash in a frame with exception handlers.
 class Session {
  public:
   PyObject* Open(const ModelFile& file, Options options, const c::CustomOps& custom_ops);
@@ -56,6 +54,7 @@ class Session {
   // The GIL guards these two.
   Activity activity_ = Activity::kIdle;
   int views_ = 0;
+  PyThreadState* released_thread_ = nullptr;  // of the caller, while it works without the GIL
   bool time_varies_ = false;
   int timed_runs_left_ = 0;
   int64_t brief_subgraph_ = -1;

@@ -30,10 +30,10 @@ def test_no_race_is_found(tmp_path):
         "LD_PRELOAD": subprocess.check_output(["c++", "-print-file-name=libtsan.so"], text=True).strip(),
         "PYTHONPATH": str(tmp_path),
         "OPENBLAS_NUM_THREADS": "1",
-        # One test forks and then starts threads, and another leaves some running at exit.
-        "TSAN_OPTIONS": "die_after_fork=0 report_thread_leaks=0 atexit_sleep_ms=0",
+        "TSAN_OPTIONS": "report_thread_leaks=0 atexit_sleep_ms=0",  # one test leaves threads running at exit
     }
-    # The sanitizer needs its shadow memory at fixed addresses.
-    command = ["setarch", "-R", sys.executable, "-m", "pytest", "-q", Path(__file__).with_name("test_threads.py")]
+    # The sanitizer needs its shadow memory at fixed addresses, and cannot follow a forked child that starts threads.
+    tests = [Path(__file__).with_name("test_threads.py"), "-k", "not forked"]
+    command = ["setarch", "-R", sys.executable, "-m", "pytest", "-q", *tests]
     result = subprocess.run(command, cwd=ROOT, env=os.environ | variables, capture_output=True, text=True)
     assert result.returncode == 0 and "ThreadSanitizer" not in result.stderr, result.stdout + result.stderr

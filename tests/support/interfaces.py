@@ -31,7 +31,7 @@ def two_signatures():
     for op, name in [("ADD", "sum"), ("SUB", "difference"), ("MUL", "product")]:
         model.op(op, [b, a], T("float32", [2], name=name))
     other = Model(signature="flip")
-    other.op("NEG", [T("float32", [3], name="x")], T("float32", [3], name="y"))
+    other.op("NEG", [T("float32", [3], name="x", signature=[-1])], T("float32", [3], name="y"))
     model.others.append(other)
     return model
 
