@@ -35,6 +35,17 @@ kernel_library(
     ],
 )
 
+kernel_library(
+    name = "depthwise_sliding",
+    srcs = ["depthwise_sliding.cc"],
+    hdrs = ["depthwise_sliding.h"],
+    dot = True,
+    deps = [
+        ":product",
+        ":product_tiles",
+    ],
+)
+
 tailor_library(
     name = "fixed_point",
     srcs = ["fixed_point.cc"],
@@ -75,6 +86,17 @@ tailor_library(
     name = "lanes",
     hdrs = ["lanes.h"],
     deps = [":simd"],
+)
+
+kernel_library(
+    name = "peak",
+    srcs = ["peak.cc"],
+    hdrs = ["peak.h"],
+    dot = True,
+    deps = [
+        ":intrinsics",
+        ":isa",
+    ],
 )
 
 tailor_library(

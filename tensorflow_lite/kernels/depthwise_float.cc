@@ -27,16 +27,39 @@ HWY_INLINE void ForEachVector(const FloatDepthwiseSpan& span, const Convolve& co
   }
 }
 
+// Four vectors at a time, since one sum would wait for each addition.
 void OneRow(const FloatDepthwiseSpan& arguments) {
   const FloatDepthwiseSpan span = arguments;
-  ForEachVector<1>(span, [&](size_t input, size_t channel, Floats* sums) __attribute__((always_inline)) {
-    const float* weights = span.weights + channel;
-    TAILOR_NO_UNROLL for (size_t tap = 0; tap < span.taps; ++tap, input += span.tap_step) {
+  const size_t channel_step = span.channels > kLanes ? kLanes : kLanes % span.channels;
+  for (size_t run = 0, i = 0, channel = 0; run < span.runs;) {
+    size_t inputs[4], outputs[4], channels[4], lengths[4];
+    Floats sums[4];
+    TAILOR_UNROLL for (int v = 0; v < 4; ++v) {
+      const bool real = run < span.runs;
+      inputs[v] = span.input_offset + (real ? run * span.input_step + i : 0);
+      outputs[v] = span.output_offset + (real ? run * span.length + i : 0);
+      channels[v] = real ? channel : 0;
+      lengths[v] = real ? span.length - i : 0;
+      sums[v] = hn::LoadU(kFloat, span.bias + channels[v]);
+      channel += channel_step;
+      if (channel >= span.channels) channel -= span.channels;
+      if ((i += kLanes) >= span.length) ++run, i = channel = 0;
+    }
+    const float* weights = span.weights;
+    TAILOR_NO_UNROLL for (size_t tap = 0; tap < span.taps; ++tap) {
       TAILOR_NO_UNROLL for (size_t y = 0; y < span.height; ++y, weights += span.pitch) {
-        sums[0] = hn::MulAdd(hn::LoadU(kFloat, span.input_rows[y] + input), hn::LoadU(kFloat, weights), sums[0]);
+        const float* row = span.input_rows[y] + tap * span.tap_step;
+        TAILOR_UNROLL for (int v = 0; v < 4; ++v) {
+          sums[v] = hn::MulAdd(hn::LoadU(kFloat, row + inputs[v]), hn::LoadU(kFloat, weights + channels[v]), sums[v]);
+        }
       }
     }
-  });
+    const Floats low = hn::Set(kFloat, span.clamp.min), high = hn::Set(kFloat, span.clamp.max);
+    TAILOR_UNROLL for (int v = 0; v < 4; ++v) {
+      StoreUpTo(hn::Min(high, hn::Max(low, sums[v])), lengths[v],
+                reinterpret_cast<std::byte*>(span.output_rows[0] + outputs[v]));
+    }
+  }
 }
 
 // Each input vector is loaded once for all the output rows that see it.

@@ -65,11 +65,10 @@ void Convolve(const Int8DepthwiseTile& arguments) {
       weights += kRows * tile.pitch;
     }
     while (++tap != tile.taps);
-    TAILOR_UNROLL for (size_t v = 0; v < 4; ++v) {
-      const Floats scales = hn::LoadU(kFloat, tile.scales + channels[v]);
-      TAILOR_UNROLL for (size_t r = 0; r < kRows; ++r) sums[r][v] = requantizer.Scale(sums[r][v], scales);
-    }
+    Floats scales[4];
+    TAILOR_UNROLL for (size_t v = 0; v < 4; ++v) scales[v] = hn::LoadU(kFloat, tile.scales + channels[v]);
     TAILOR_UNROLL for (size_t r = 0; r < kRows; ++r) {
+      requantizer.Scale<4>(sums[r], scales);
       const Bytes bytes = requantizer.Narrow(sums[r][0], sums[r][1], sums[r][2], sums[r][3]);
       if (tile.length - i >= kVectorBytes) {
         hn::StoreU(bytes, kByte, reinterpret_cast<uint8_t*>(tile.outputs[r] + i));

@@ -35,7 +35,7 @@ RowScale Quantize(const float* input, size_t count, Range range, bool is_unsigne
   const auto convert = [&](size_t last) __attribute__((always_inline)) {
     Ints steps[4];
     TAILOR_UNROLL for (size_t v = 0; v < 4; ++v) {
-      steps[v] = RoundBelow(hn::Mul(hn::LoadU(kFloat, input + HWY_MIN(v, last) * kLanes), factors), bound);
+      steps[v] = RoundWide(hn::Min(hn::Mul(hn::LoadU(kFloat, input + HWY_MIN(v, last) * kLanes), factors), bound));
     }
     return requantizer.Narrow(steps[0], steps[1], steps[2], steps[3]);
   };

@@ -80,10 +80,9 @@ struct NibbleDot {
   }
 };
 
-// RoundToInt in one instruction where there is one. Only the upper bound needs clamping first: a value far below the
-// range comes out far below it.
-static HWY_INLINE Ints RoundBelow(Floats value, Floats upper_bound) {
-  value = hn::Min(value, upper_bound);
+// RoundToInt in one instruction where there is one, for any value that fits 32 bits. One far outside 16 bits may come
+// out as another that is.
+static HWY_INLINE Ints RoundWide(Floats value) {
 #if defined(__AVX512F__)
   return {_mm512_cvtps_epi32(value.raw)};
 #elif defined(__AVX2__)
@@ -93,7 +92,7 @@ static HWY_INLINE Ints RoundBelow(Floats value, Floats upper_bound) {
 #elif defined(__aarch64__)
   return hn::NearestInt(value);
 #else
-  return RoundToInt(hn::Max(value, hn::Set(kFloat, -65536.0f)));
+  return RoundToInt(hn::Min(hn::Max(value, hn::Set(kFloat, -65536.0f)), hn::Set(kFloat, 65536.0f)));
 #endif
 }
 

@@ -58,6 +58,7 @@ struct FloatFinish {
 struct Requantization {
   int32_t zero_point, min, max;
   bool is_unsigned;
+  bool saturates = false;  // the bounds are those of the type, and no scale is large enough to overflow a sum
 };
 
 struct IntegerFinish {

@@ -11,16 +11,19 @@ struct Int8Policy : IntegerPolicy<ByteDot> {
                                std::byte* output, size_t stride) {
     constexpr size_t kRowsAtOnce = 4 / kVectors, kRowBytes = kVectors * kLanes, kPacks = DivideUp(kRows, kRowsAtOnce);
     const Requantizer requantizer(finish.requantization);
-    const float* scales = finish.scales + panel.column;
+    Floats scales[kVectors];
+    TAILOR_UNROLL for (size_t v = 0; v < kVectors; ++v) scales[v] =
+        hn::LoadU(kFloat, finish.scales + panel.column + v * kLanes);
+    Ints steps[kRows * kVectors];
+    TAILOR_UNROLL for (size_t i = 0; i < kRows * kVectors; ++i) steps[i] = sums[i / kVectors][i % kVectors];
+    requantizer.Scale<kRows * kVectors>(steps, scales);
     Bytes packs[kPacks];
     TAILOR_UNROLL for (size_t pack = 0; pack < kPacks; ++pack) {
-      Ints scaled[4];
-      TAILOR_UNROLL for (size_t i = 0; i < 4; ++i) {
-        const size_t r = pack * kRowsAtOnce + i / kVectors, v = i % kVectors;
-        const bool exists = i < kRowsAtOnce * kVectors && r < kRows;
-        scaled[i] = exists ? requantizer.Scale(sums[r][v], hn::LoadU(kFloat, scales + v * kLanes)) : scaled[0];
-      }
-      packs[pack] = requantizer.Narrow(scaled[0], scaled[1], scaled[2], scaled[3]);
+      const auto at = [&](size_t i) {
+        return steps[HWY_MIN(pack * kRowsAtOnce * kVectors + HWY_MIN(i, kRowsAtOnce * kVectors - 1),
+                             kRows * kVectors - 1)];
+      };
+      packs[pack] = requantizer.Narrow(at(0), at(1), at(2), at(3));
     }
     output += panel.column;
     if (kVectors != 3 && panel.width == kRowBytes) {

@@ -24,6 +24,16 @@ tailor_library(
 )
 
 tailor_library(
+    name = "depth_first",
+    srcs = ["depth_first.cc"],
+    deps = [
+        ":schedule",
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/steps:strips",
+    ],
+)
+
+tailor_library(
     name = "compose_copies",
     srcs = ["compose_copies.cc"],
     deps = [

@@ -15,12 +15,18 @@ tailor_library(
 )
 
 tailor_library(
+    name = "subnormals",
+    hdrs = ["subnormals.h"],
+)
+
+tailor_library(
     name = "thread_pool",
     srcs = ["thread_pool.cc"],
     hdrs = ["thread_pool.h"],
     hot = True,
     deps = [
         ":clock",
+        ":subnormals",
         "//tensorflow_lite/core:geometry",
     ],
 )

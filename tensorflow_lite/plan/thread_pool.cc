@@ -9,11 +9,12 @@
 
 #include "tensorflow_lite/core/arithmetic.h"
 #include "tensorflow_lite/plan/clock.h"
+#include "tensorflow_lite/plan/subnormals.h"
 
 namespace tailor {
 namespace {
 
-constexpr int64_t kShareNanoseconds = 1'500;  // the least work that pays for handing it to another core
+constexpr int64_t kShareNanoseconds = 2'500;  // the least work that pays for handing it to another core
 constexpr int64_t kChunkNanoseconds = 8'000;
 constexpr int64_t kChunksPerThread = 8;
 constexpr int64_t kWakeNanoseconds = 60'000;  // work done alone before a system call to get help pays
@@ -126,6 +127,7 @@ class ThreadPool::Team {
     const Member& member = *static_cast<Member*>(argument);
     Team& team = *member.team;
     const int thread = static_cast<int>(&member - team.members_.get());
+    const FlushSubnormals flush;
     ++team.awake_;
     while (team.AwaitWork(member)) {
       if (const int finished = team.Work(thread)) team.finished_.fetch_add(finished, std::memory_order_release);

@@ -33,6 +33,7 @@ tailor_library(
         "//tensorflow_lite/c:custom_ops",
         "//tensorflow_lite/model",
         "//tensorflow_lite/runtime:interpreter",
+        "//tensorflow_lite/runtime:peak",
         "//tensorflow_lite/runtime:selected_ops",
         "//third_party/python:stable_headers",
     ],

@@ -149,6 +149,7 @@ void DefineSession(nb::module_& module) {
            })
       .def("_allocate", Bind<&Session::Allocate>())
       .def("_invoke", Bind<&Session::Invoke>())
+      .def("_peak", Bind<&Session::Peak>())
       .def("_profile", Bind<&Session::Profile>())
       .def("_reset_variables", Bind<&Session::ResetVariables>())
       .def("_cancel", &Session::Cancel)

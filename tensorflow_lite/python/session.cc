@@ -5,6 +5,7 @@
 #include "tensorflow_lite/python/convert.h"
 #include "tensorflow_lite/python/gil.h"
 #include "tensorflow_lite/python/numpy_api.h"
+#include "tensorflow_lite/runtime/peak.h"
 #include "tensorflow_lite/runtime/registry.h"
 
 #define TRY_OR_RAISE(...)                                               \
@@ -153,6 +154,11 @@ Status Session::Run(int64_t subgraph, StepObserver* observer) {
 }
 
 PyObject* Session::Invoke(int64_t subgraph) { return NoneOrRaise(Run(subgraph, nullptr)); }
+
+PyObject* Session::Peak(int element_size) {
+  const Environment& environment = interpreter_->environment();
+  return PyFloat_FromDouble(MeasurePeak(environment.isa, element_size) * environment.pool.threads());
+}
 
 PyObject* Session::Profile(int64_t subgraph) {
   StepLog log;

@@ -20,6 +20,7 @@ class Session {
 
   PyObject* Allocate(int64_t subgraph);
   PyObject* Invoke(int64_t subgraph);
+  PyObject* Peak(int element_size);
   PyObject* Profile(int64_t subgraph);
   PyObject* Resize(int64_t tensor, int64_t subgraph, const Shape& shape, bool strict);
   PyObject* ResetVariables();

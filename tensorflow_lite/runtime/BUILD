@@ -8,6 +8,18 @@ package(default_visibility = [
 ])
 
 tailor_library(
+    name = "peak",
+    srcs = ["peak.cc"],
+    hdrs = ["peak.h"],
+    visibility = ["//tensorflow_lite/python:__pkg__"],
+    deps = [
+        "//tensorflow_lite/kernels:isa",
+        "//tensorflow_lite/kernels:peak",
+        "//tensorflow_lite/plan:clock",
+    ],
+)
+
+tailor_library(
     name = "registry",
     hdrs = ["registry.h"],
 )
@@ -79,6 +91,7 @@ tailor_library(
         ":planner",
         ":resolve",
         "//tensorflow_lite/plan:clock",
+        "//tensorflow_lite/plan:subnormals",
     ],
     visibility = [
         "//tensorflow_lite/c:__subpackages__",

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tensorflow_lite/plan/clock.h"
+#include "tensorflow_lite/plan/subnormals.h"
 
 namespace tailor {
 namespace {
@@ -42,6 +43,7 @@ Status Plan::Start() {
 }
 
 Status Plan::Run(StepObserver* observer) {
+  const FlushSubnormals flush;
   for (size_t depth = 0;; ++depth) {
     const Segment& segment = *path_[depth];
     PointViews(segment);

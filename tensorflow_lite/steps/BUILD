@@ -85,6 +85,19 @@ tailor_library(
 )
 
 tailor_library(
+    name = "depthwise_sliding",
+    srcs = ["depthwise_sliding.cc"],
+    hdrs = ["depthwise_sliding.h"],
+    hot = True,
+    visibility = ["//visibility:private"],
+    deps = [
+        ":linear",
+        ":requantization",
+        "//tensorflow_lite/kernels:depthwise_sliding",
+    ],
+)
+
+tailor_library(
     name = "gather",
     srcs = ["gather.cc"],
     hdrs = ["gather.h"],
@@ -131,6 +144,7 @@ tailor_library(
     hot = True,
     deps = [
         ":depthwise",
+        ":depthwise_sliding",
         ":requantization",
         "//tensorflow_lite/kernels:depthwise",
         "//tensorflow_lite/kernels:depthwise_int8",
@@ -208,6 +222,13 @@ tailor_library(
     srcs = ["strings.cc"],
     hdrs = ["strings.h"],
     deps = ["//tensorflow_lite/plan"],
+)
+
+tailor_library(
+    name = "strips",
+    srcs = ["strips.cc"],
+    hdrs = ["strips.h"],
+    deps = [":linear"],
 )
 
 tailor_library(

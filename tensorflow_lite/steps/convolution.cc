@@ -46,9 +46,9 @@ const std::byte* ConvolutionStep::BeginRun(Environment&) { return input()->data;
 
 uint8_t ConvolutionStep::PaddingByte(int64_t) const { return 0; }
 
-bool ConvolutionStep::AllowRows() {
+bool ConvolutionStep::HasFixedRows() const {
   // A column of pixels would be turned into a row.
-  return by_rows_ = kind == kConvolution && input()->shape[2] > 1 && weights->constant && (!bias || bias->constant);
+  return kind == kConvolution && input()->shape[2] > 1 && weights->constant && (!bias || bias->constant);
 }
 
 // Everything is seen as a convolution: a matrix is an image of one row, with a pixel for each of its rows.
@@ -92,7 +92,7 @@ Status ConvolutionStep::Reshape(Program& program) {
   const bool pointwise =
       IsIdentity(window.y, output_.height, input_.height) && IsIdentity(window.x, output_.width, input_.width);
   if (pointwise) window = {};
-  if (pointwise && !by_rows_) {
+  if (pointwise && !by_rows) {
     const int64_t merged_images = pairs.empty() && !arithmetic_.images_apart ? std::exchange(images_, 1) : 1;
     input_ = output_ = {1, merged_images * input_.height * input_.width};
   }
@@ -128,7 +128,7 @@ void ConvolutionStep::ChooseBlocks(const ThreadPool& pool) {
   if (weight_bytes > kCachedWeightBytes) limit = Most(limit, Least(kLargeBlockBytes / input_bytes, 11 * kTileRows));
 
   // Threads share out whichever is larger, so that each reads less: the weights' columns, or the rows.
-  const int threads = by_rows_ ? 1 : pool.ThreadsFor(nanoseconds);
+  const int threads = by_rows ? 1 : pool.ThreadsFor(nanoseconds);
   const int64_t panel_columns = packing_.panel_vectors * packing_.lanes,
                 panels = DivideUp(packing_.columns, panel_columns);
   const bool few_blocks = images_ * DivideUp(pixels, limit) < 4 * threads;

@@ -57,8 +57,8 @@ class ConvolutionStep : public LinearStep {
       for (int64_t column = 0; column < packing_.columns; ++column) visit(parameter + column, channel + column);
     }
   }
-  // RunsByRows, for a type that needs no BeginRun.
-  bool AllowRows();
+  // CanRunRows, for a type that needs no BeginRun.
+  bool HasFixedRows() const;
   // The weights' side of a product over one whole packed matrix.
   kernels::Product WeightsOf(int64_t matrix) const;
 
@@ -92,7 +92,6 @@ class ConvolutionStep : public LinearStep {
   Extent input_{}, output_{};
   int64_t groups_ = 1;
   int64_t output_row_ = 0;  // elements; a row's last group of pixels may have more than are left for it
-  bool by_rows_ = false;
 
   Extent block_{}, blocks_{};  // a block's size in output pixels, and their number in an image
   int64_t column_parts_ = 1, part_columns_ = 0;

@@ -9,7 +9,7 @@ class ByteConvolutionStep final : public ConvolutionStep {
  public:
   ByteConvolutionStep(const Linear& linear, const kernels::ByteProduct& (*kernels_for)(kernels::Isa))
       : ConvolutionStep(linear), kernels_for_(kernels_for) {}
-  bool RunsByRows() override { return AllowRows(); }
+  bool CanRunRows() const override { return HasFixedRows(); }
 
  private:
   Status Choose(Program& program, Arithmetic& arithmetic) override {

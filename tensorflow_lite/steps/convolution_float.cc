@@ -6,7 +6,7 @@ namespace {
 class FloatConvolutionStep final : public ConvolutionStep {
  public:
   using ConvolutionStep::ConvolutionStep;
-  bool RunsByRows() override { return AllowRows(); }
+  bool CanRunRows() const override { return HasFixedRows(); }
 
  private:
   Status Choose(Program& program, Arithmetic& arithmetic) override {

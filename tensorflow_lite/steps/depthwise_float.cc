@@ -22,7 +22,7 @@ class FloatDepthwiseStep final : public DepthwiseStep {
     band_rows_ = several ? kernels.kRows : 1;
     input_rows_ = (band_rows_ - 1) * y.stride + y.size;
     pitch_ = RoundUp(channels_ + (channels_ % kernels.lanes ? kernels.lanes : 0), kernels.lanes);
-    nanoseconds_ = multiplies / kernels.lanes / 5;
+    nanoseconds = multiplies / kernels.lanes / 5;
     kernel = "float32 depthwise";
 
     const WindowAxis& x = window.x;

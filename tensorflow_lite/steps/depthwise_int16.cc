@@ -24,7 +24,7 @@ class Int16DepthwiseStep final : public DepthwiseStep {
     input_rows_ = RoundUp(window.y.size, kRows);
     pitch_ = RoundUp(channels_, kernels_->lanes);
     scratch_bytes_ = output_width_ * pitch_ * (sizeof(int32_t) + sizeof(double));
-    nanoseconds_ = multiplies / kernels_->lanes / 3;
+    nanoseconds = multiplies / kernels_->lanes / 3;
     kernel = "int16 depthwise";
     const WindowAxis& x = window.x;
     for (int64_t tap = 0; tap < x.size; ++tap) {

@@ -1,5 +1,6 @@
 #include "tensorflow_lite/kernels/depthwise.h"
 #include "tensorflow_lite/steps/depthwise.h"
+#include "tensorflow_lite/steps/depthwise_sliding.h"
 #include "tensorflow_lite/steps/requantization.h"
 
 namespace tailor {
@@ -7,6 +8,7 @@ namespace {
 
 constexpr int64_t kTileBytes = 20 << 10;  // of interleaved input, to stay in the first-level cache
 constexpr int64_t kOverrun = 64;          // lanes that interleaving may write past a row
+constexpr int64_t kSlidingRows = 16;      // of input; more would crowd one another out of the cache
 
 class Int8DepthwiseStep final : public DepthwiseStep {
  public:
@@ -20,6 +22,7 @@ class Int8DepthwiseStep final : public DepthwiseStep {
   Status Choose(Program& program) override {
     kernels_ = &kernels::Get<kernels::Int8DepthwiseKernels>(program.environment.isa);
     const int64_t lanes = kernels_->layout.lanes, group = kernels_->layout.group;
+    if (sliding_.Choose(*this, program.environment.isa, kernels_->layout)) return ChooseSlidingBands(program);
     groups_ = DivideUp(window.y.size, group);
     // A second output row comes free of interleaving if the groups have room for the rows that it adds.
     band_rows_ = CanShareRows() && output_height_ > window.y.dilation &&
@@ -30,7 +33,7 @@ class Int8DepthwiseStep final : public DepthwiseStep {
     // Less their zero point, weights may need nine bits: then each is a sum of several bytes, and its tap is repeated.
     const int32_t zero_point = SignedZeroPoint(*weights);
     parts_ = group == 2 || zero_point == 0 ? 1 : zero_point == -128 ? 3 : 2;
-    nanoseconds_ = output()->size() / lanes * (groups_ * window.x.size * parts_ + 3) / 6;
+    nanoseconds = output()->size() / lanes * (groups_ * window.x.size * parts_ + 3) / 6;
     kernel = "int8 depthwise";
 
     // With a stride, vectors cannot span pixels; if the channels do not fill them, results are closed up afterwards.
@@ -59,8 +62,21 @@ class Int8DepthwiseStep final : public DepthwiseStep {
     return parameters_.Allocate(SaturatingProduct((tap_offsets_.size() * band_rows_ + 2) * 4, pitch_));
   }
 
+  Status ChooseSlidingBands(Program& program) {
+    kernel = "int8 sliding depthwise";
+    takes_short_bands_ = true;
+    nanoseconds = output()->shape.Product(0, 2) * sliding_.columns() * (window.y.size + window.y.stride);
+    const int64_t rows = DivideUp(output_height_, window.y.dilation);
+    const int threads = by_rows || output()->shape[0] > 1 ? 1 : program.environment.pool.ThreadsFor(nanoseconds);
+    band_rows_ = DivideUp(rows, RoundUp(DivideUp(rows, kSlidingRows / window.y.stride), threads));
+    if (by_rows) band_rows_ = Least(rows, kSlidingRows / window.y.stride);
+    input_rows_ = (band_rows_ - 1) * window.y.stride + window.y.size;
+    return {};
+  }
+
   // Rows of `pitch_` lanes: the terms, the scales, then the weights.
   Status LoadParameters() override {
+    if (takes_short_bands_) return sliding_.LoadParameters(*this);
     std::memset(parameters_.data(), 0, parameters_.size());
     auto* terms = parameters_.as<uint32_t>();
     for (int64_t channel = 0; channel < channels_; ++channel) {
@@ -104,6 +120,7 @@ class Int8DepthwiseStep final : public DepthwiseStep {
   }
 
   void Convolve(const Band& band) const override {
+    if (takes_short_bands_) return sliding_.Convolve(band.inputs, band.outputs, band.rows);
     auto* interleaved = reinterpret_cast<int32_t*>(band.scratch);
     kernels::Int8DepthwiseTile tile{vectors_.data(),
                                     interleaved,
@@ -157,6 +174,7 @@ class Int8DepthwiseStep final : public DepthwiseStep {
   std::vector<kernels::Int8DepthwiseTile::Vector> vectors_;
   std::vector<int32_t> tap_offsets_;
   Buffer parameters_;
+  SlidingPlan sliding_;
   kernels::Requantization requantization_{};
 };
 

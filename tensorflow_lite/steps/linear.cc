@@ -17,7 +17,7 @@ LinearStep::LinearStep(const char* kind, const Linear& linear)
 
 LinearStep::~LinearStep() = default;
 
-bool LinearStep::RunsByRows() { return false; }
+bool LinearStep::CanRunRows() const { return false; }
 
 void LinearStep::RunRows(int64_t, Rows, Rows, int64_t, Environment&, int) {}
 

@@ -67,13 +67,16 @@ class LinearStep : public Step {
   Value* input() const { return inputs[0]; }
   Value* output() const { return outputs[0]; }
 
-  // Rows of one image, as they lie in memory from row `first` on.
+  // Rows of one image, as they lie in memory from row `first` on. A depthwise step also reads them from a ring, in
+  // which the row `period` after the first is back at the start.
   struct Rows {
     std::byte* data;
-    int64_t first;
+    int64_t first = 0, period = INT64_MAX;
   };
-  // Asks, before Prepare, for RunRows in place of Run. False if the step cannot run a part of an image by itself.
-  virtual bool RunsByRows();
+  // True if the step can compute a part of an image by itself. Set `by_rows` before Prepare to use that in place of
+  // Run.
+  virtual bool CanRunRows() const;
+  bool by_rows = false;
   // Computes output rows [output.first, end) of an image; `input` holds the rows that they read. The caller begins the
   // finisher.
   virtual void RunRows(int64_t image, Rows input, Rows output, int64_t end, Environment& environment, int thread);

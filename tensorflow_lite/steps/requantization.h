@@ -28,7 +28,11 @@ inline kernels::Requantization RequantizationOf(const LinearStep& step) {
     value -= is_unsigned ? 128 : 0;
     return static_cast<int32_t>(value < -128 ? -128 : value > 127 ? 127 : value);
   };
-  return {SignedZeroPoint(*step.output()), bound(step.clamp.min), bound(step.clamp.max), is_unsigned};
+  const int32_t min = bound(step.clamp.min), max = bound(step.clamp.max);
+  float largest = 0;
+  for (float scale : step.weights->quantization->scales) largest = scale > largest ? scale : largest;
+  const bool saturates = min == -128 && max == 127 && step.input()->scale() * largest / step.output()->scale() < 1;
+  return {SignedZeroPoint(*step.output()), min, max, is_unsigned, saturates};
 }
 
 }  // namespace tailor

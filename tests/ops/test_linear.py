@@ -8,6 +8,7 @@ import pytest
 
 from tests.support import (
     Model,
+    Quant,
     T,
     check,
     covers,
@@ -18,7 +19,9 @@ from tests.support import (
     refused,
     single,
 )
+from tests.support.check import instruction_sets
 from tests.support.linear import ACTIVATIONS, CHANNELS, operands, pick, random_window, tolerance
+from tests.support.replay import run
 
 
 def kernels_of(model):
@@ -234,3 +237,23 @@ def test_a_nan_stays_in_its_row(rng):
     interpreter.invoke()
     result = interpreter.get_tensor(interpreter.get_output_details()[0]["index"])
     assert np.flatnonzero(np.isnan(result).any(axis=1)).tolist() == [5]
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint8"])
+def test_square_depthwise_windows(rng, dtype):
+    for _ in range(40):
+        size, channels = pick(rng, [3, 3, 5]), pick(rng, [4, 8, 24, 64, 68, 144])
+        stride, dilation = pick(rng, [(1, 1), (1, 1), (2, 1), (1, 3)])
+        shape = [1, *rng.integers(1, 40, 2).tolist(), channels]
+        *tensors, y = operands(rng, dtype, shape, [1, size, size, channels], axis=3)
+        options = {"stride_h": stride, "stride_w": stride, "dilation_h_factor": dilation, "dilation_w_factor": dilation}
+        activation = pick(rng, ACTIVATIONS)
+        check(single("DEPTHWISE_CONV_2D", tensors, y, padding="SAME", fused_activation_function=activation, **options))
+
+
+def test_sums_past_32_bits_of_output_steps_saturate():
+    weights = T.constant(np.array([[127] * 64, [-127] * 64], np.int8), Quant(1.0))
+    model = single("FULLY_CONNECTED", [T("int8", [1, 64], Quant(1.0)), weights], T("int8", quant=Quant(2.0**-14)))
+    for isa in instruction_sets():
+        (result,) = run(ours(model, isa), [[np.full([1, 64], 127, np.int8)]])[0]
+        assert result.tolist() == [[127, -128]]

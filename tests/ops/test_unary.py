@@ -1,7 +1,9 @@
 """Elementwise ops on one operand."""
 
 import math
+import platform
 
+import ai_edge_litert.interpreter
 import numpy as np
 import pytest
 
@@ -63,7 +65,7 @@ def test_bfloat16_functions(rng, op, dtype):
 @pytest.mark.parametrize(
     ("op", "function", "atol"),
     [
-        ("EXP", np.exp, 1e-44),
+        ("EXP", np.exp, np.finfo(np.float32).smallest_normal),
         ("LOG", np.log, 0),
         ("LOGISTIC", lambda x: 1 / (1 + np.exp(-x)), 2e-38),
         ("TANH", np.tanh, 1e-44),
@@ -74,7 +76,7 @@ def test_bfloat16_functions(rng, op, dtype):
     ],
 )
 def test_accuracy_over_every_magnitude(rng, op, function, atol):
-    magnitudes = [*np.exp2(rng.uniform(-140, 127, 2000)), *rng.uniform(0, 110, 2000), *rng.uniform(0, 2e4, 500), 0, 1]
+    magnitudes = [*np.exp2(rng.uniform(-126, 127, 2000)), *rng.uniform(0, 110, 2000), *rng.uniform(0, 2e4, 500), 0, 1]
     x = np.array([*magnitudes, np.inf, np.nan], np.float32)
     x = np.concatenate([x, -x])
 
@@ -83,6 +85,14 @@ def test_accuracy_over_every_magnitude(rng, op, function, atol):
             return function(x.astype(np.float64)).astype(np.float32)
 
     check(single(op, [T("float32", x.shape, feed=x)]), expected=expected, rtol=1e-6, atol=atol)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="other processors are fast on subnormal numbers")
+def test_subnormal_numbers_are_zero_during_a_run_as_in_litert():
+    model, x = single("MUL", [T("float32", [4]), T("float32", [4])]), np.full(4, 1e-20, np.float32)
+    theirs = ai_edge_litert.interpreter.Interpreter(model_content=bytes(model))
+    np.testing.assert_array_equal(run(ours(model), [[x, x]]), run(theirs, [[x, x]]))
+    assert (x * x).all()
 
 
 def output_quant(rng, op, dtype):

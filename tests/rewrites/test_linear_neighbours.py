@@ -98,7 +98,7 @@ def test_a_residual_block_agrees_with_litert(rng):
     y = convolve(model, rng, "CONV_2D", model.op("HARD_SWISH", [y]), 24, size=1)
     model.op("RELU", [model.op("ADD", [y, x])])
     check(model)
-    assert len(rewritten(model)) == 2
+    assert len(rewritten(model)) <= 2  # one with two threads, which take it in strips
 
 
 def test_tensors_that_a_rewrite_removed_can_be_read(rng):

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
 from statistics import median
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tensorflow_lite.interpreter import Interpreter
+
+# Bytes in the activations that a kernel multiplies, by the first word of its name.
+_OPERAND_SIZES = {"int4": 1, "int8": 1, "dynamic-range": 1, "int16": 2}
 
 
 @dataclass(frozen=True)
@@ -51,11 +55,14 @@ def measure(interpreter: Interpreter, runs: int, subgraph: int) -> Profile:
     logs = [interpreter._profile(subgraph) for _ in range(runs)]
     # State can change which steps run, so only runs like the last one count.
     logs = [log for log in logs if [entry[:2] for entry in log] == [entry[:2] for entry in logs[-1]]]
+    peak = cache(interpreter._peak)
     steps = []
     for entries in zip(*logs, strict=True):
         kernel, nodes, shape, _, multiplies, _ = entries[-1]
         seconds = median(entry[-1] for entry in entries) / 1e9
         nodes = sorted(set(nodes))
         ops = tuple(names[node] for node in nodes)
-        steps.append(StepProfile(ops, tuple(nodes), kernel, tuple(shape.tolist()), multiplies, seconds, None))
+        operand_size = _OPERAND_SIZES.get(kernel.split()[0], 4)
+        share = multiplies / seconds / peak(operand_size) if multiplies and seconds else None
+        steps.append(StepProfile(ops, tuple(nodes), kernel, tuple(shape.tolist()), multiplies, seconds, share))
     return Profile(tuple(steps))
