@@ -32,8 +32,10 @@ def _schema_header_impl(ctx):
     ctx.actions.write(ctx.outputs.out, "\n".join([
         "// Generated from schema.bzl.",
         "#pragma once",
+        "#include <climits>",
         "#include <vector>",
         '#include "tensorflow_lite/core/options.h"',
+        "#undef ARG_MAX  // an op here, and a limit on macOS and musl",
         "namespace tailor {",
         "enum class OpCode : int32_t { %s };" % ", ".join(BUILTIN_OPS),
         "inline constexpr int kNumOpCodes = %d;" % len(BUILTIN_OPS),
