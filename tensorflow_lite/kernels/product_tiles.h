@@ -19,6 +19,7 @@ struct Panel {
   const std::byte* weights;
   size_t column, width;
   size_t step;  // bytes from one group of the depth to the next
+  size_t fetch_step = 0;
 };
 
 template <class Policy, size_t kRows, size_t kVectors>
@@ -32,6 +33,10 @@ HWY_NOINLINE void MultiplyTiles(const Product& product, const typename Policy::F
   const Product local = product;
   const typename Policy::Finish finish = shared_finish;
   const Panel panel = shared_panel;
+  // Large weights come from memory, which would stall the first tile of every panel. So the tiles of one panel share
+  // the fetching of what follows it.
+  constexpr bool kFetchAhead = HWY_ARCH_X86 && kVectors == kMaxVectors && kRows > 1;
+  uintptr_t ahead = reinterpret_cast<uintptr_t>(panel.weights) + local.taps * local.run / 4 * panel.step;
   for (; row < end_row; row += kRows) {
     Sum sums[kRows * kSteps][kVectors] = {};
     const std::byte* inputs[kRows];
@@ -43,6 +48,7 @@ HWY_NOINLINE void MultiplyTiles(const Product& product, const typename Policy::F
       Sum columns[kVectors];
       TAILOR_UNROLL for (size_t v = 0; v < kVectors; ++v) columns[v] = Policy::LoadWeights(weights + v * kVectorStep);
       weights += hwy::IsSame<Sum, Floats>() ? panel.step : kVectors * kVectorStep;
+      if (kFetchAhead) __builtin_prefetch(reinterpret_cast<const void*>(ahead += panel.fetch_step), 0, 2);
       TAILOR_UNROLL for (size_t r = 0; r < kRows; ++r) {
         const Sum activations = Policy::Broadcast(inputs[r] + offset);
         TAILOR_UNROLL for (size_t v = 0; v < kVectors; ++v) into[r][v] =
@@ -96,12 +102,15 @@ HWY_INLINE void MultiplyPanel(const Product& product, const typename Policy::Fin
 template <class Policy>
 void Multiply(const Product& product, const typename Policy::Finish& finish) {
   const size_t full_width = product.panel_vectors * kLanes;
+  const size_t tiles = product.rows / TileRows(kMaxVectors),
+               fetch_share = tiles > 1 ? 255u / static_cast<uint32_t>(tiles) + 1 : 256;
   for (size_t column = 0; column < product.columns; column += full_width) {
     const size_t width = HWY_MIN(full_width, product.columns - column);
     const size_t step = RoundUp(width, kLanes) * Policy::kGroupBytes;
     Panel panel = {product.weights + column * product.depth_groups * Policy::kGroupBytes + product.first_group * step,
                    column, width, step};
     if (product.weight_stride) panel = {product.weights + column * sizeof(float), column, width, product.weight_stride};
+    panel.fetch_step = HWY_MIN(64, step * fetch_share >> 8);
     MultiplyPanel<Policy>(product, finish, panel);
   }
 }

@@ -8,10 +8,11 @@ namespace tailor {
 namespace {
 
 // In multiplies of one float. They are the same for every instruction set, so that one model takes one path.
-constexpr double kPassCost = 3.5;      // one float through a transform
-constexpr double kFarWeightCost = 12;  // fetching one weight from beyond the second-level cache
-constexpr double kNearWeights = 128 << 10;
-constexpr double kLeastGain = 1.2;
+constexpr double kPassCost = 3.5;       // one float through a transform
+constexpr double kFirstFetchCost = 26;  // one weight from memory
+constexpr double kLaterFetchCost = 6;   // from the last-level cache
+constexpr double kNearWeights = 256 << 10;
+constexpr double kLeastGain = 1.1;
 constexpr int64_t kLanes = 16;
 
 bool Suits(const WindowAxis& axis, int tile, bool across) {
@@ -21,7 +22,7 @@ bool Suits(const WindowAxis& axis, int tile, bool across) {
 }
 
 double WithFetches(double multiplies, double weights, double rows) {
-  const double fetches = weights > kNearWeights ? kFarWeightCost * weights * (1 + rows / 72) : 0;
+  const double fetches = weights > kNearWeights ? weights * (kFirstFetchCost + kLaterFetchCost * rows / 72) : 0;
   return std::max(multiplies, fetches) + 0.25 * std::min(multiplies, fetches);
 }
 

@@ -5,7 +5,7 @@
 namespace tailor {
 namespace {
 
-constexpr int64_t kMostWeightBytes = 192 << 10;
+constexpr int64_t kMostWeightBytes = 400 << 10;
 constexpr int kLongestStride = 16;
 
 }  // namespace

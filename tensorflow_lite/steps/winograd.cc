@@ -224,21 +224,27 @@ class WinogradStep final : public LinearStep {
     kernels::Product product{
         .row_offsets = row_offsets, .tap_offsets = &kOneTap, .rows = static_cast<size_t>(tiles), .taps = 1};
     product.run = 4 * depth_;
-    product.weights = packed_->data() + 4 * column * column_floats();
     product.panel_vectors = packing_.panel_vectors;
-    product.columns = pitch;
     product.depth_groups = column_floats();
     product.output_stride = 4 * pitch;
-    const auto multiply = [&](const float* from, float* to) {
-      product.input = reinterpret_cast<const std::byte*>(from);
-      product.output = reinterpret_cast<std::byte*>(to);
-      product_->multiply(product, {zeros_.as<float>()});
-      product.first_group += depth_;
+    // A panel at a time, which is the order in which the weights lie.
+    const auto multiply = [&](int y, const float* from, float* to) {
+      const int64_t panel = packing_.panel_vectors * packing_.lanes;
+      for (int64_t first = 0; first < pitch; first += panel) {
+        product.weights = packed_->data() + 4 * (column + first) * column_floats();
+        product.columns = Least(panel, pitch - first);
+        for (int x = 0; x < points_.width; ++x) {
+          product.input = reinterpret_cast<const std::byte*>(from + x * points_plane_);
+          product.output = reinterpret_cast<std::byte*>(to + x * sums_plane_ + first);
+          product.first_group = (y * points_.width + x) * depth_;
+          product_->multiply(product, {zeros_.as<float>()});
+        }
+      }
     };
     for (int y = 0; y < points_.height; ++y) {
       const float* row = rows + y * rows_plane_;
       if (tile_.width == 1) {
-        multiply(row, results + y * results_plane_);
+        multiply(y, row, results + y * results_plane_);
         continue;
       }
       for (const Strip* strip = strips; strip < strips_end; ++strip) {
@@ -249,7 +255,7 @@ class WinogradStep final : public LinearStep {
         pass.target_step = point_pitch;
         across_->inputs(pass);
       }
-      for (int x = 0; x < points_.width; ++x) multiply(points + x * points_plane_, sums + x * sums_plane_);
+      multiply(y, points, sums);
       kernels::WinogradPass pass = Pass(sums, sums_plane_, results + y * results_plane_, pitch, pitch);
       pass.runs = tiles;
       pass.source_step = pitch;
