@@ -43,6 +43,16 @@ tailor_library(
 )
 
 tailor_library(
+    name = "dilate",
+    srcs = ["dilate.cc"],
+    deps = [
+        ":schedule",
+        ":windows",
+        "//tensorflow_lite/steps:blocks",
+    ],
+)
+
+tailor_library(
     name = "drop_copies",
     srcs = ["drop_copies.cc"],
     deps = [
@@ -66,8 +76,8 @@ tailor_library(
     srcs = ["fold_padding.cc"],
     deps = [
         ":schedule",
+        ":windows",
         "//tensorflow_lite/steps:copy",
-        "//tensorflow_lite/steps:linear",
         "//tensorflow_lite/steps:pool",
     ],
 )
@@ -106,7 +116,7 @@ tailor_library(
     deps = [
         ":schedule",
         "//tensorflow_lite/steps:copy",
-        "//tensorflow_lite/steps:rearranging",
+        "//tensorflow_lite/steps:resize",
         "//tensorflow_lite/steps/elementwise:step",
     ],
 )
@@ -119,6 +129,16 @@ tailor_library(
         ":schedule",
         "//tensorflow_lite/core:geometry",
         "//tensorflow_lite/steps:copy",
+    ],
+)
+
+tailor_library(
+    name = "resize_last",
+    srcs = ["resize_last.cc"],
+    deps = [
+        ":schedule",
+        ":windows",
+        "//tensorflow_lite/steps:resize",
     ],
 )
 
@@ -158,10 +178,27 @@ tailor_library(
 )
 
 tailor_library(
+    name = "stride_early",
+    srcs = ["stride_early.cc"],
+    deps = [
+        ":schedule",
+        ":windows",
+        "//tensorflow_lite/steps:copy",
+        "//tensorflow_lite/steps/elementwise:step",
+    ],
+)
+
+tailor_library(
     name = "swish",
     srcs = ["swish.cc"],
     deps = [
         "//tensorflow_lite/kernels/elementwise:transcendental",
         "//tensorflow_lite/steps/elementwise:step",
     ],
+)
+
+tailor_library(
+    name = "windows",
+    hdrs = ["windows.h"],
+    deps = ["//tensorflow_lite/steps:linear"],
 )

@@ -2,8 +2,8 @@
 #include <cstring>
 
 #include "tensorflow_lite/optimize/schedule.h"
+#include "tensorflow_lite/optimize/windows.h"
 #include "tensorflow_lite/steps/copy.h"
-#include "tensorflow_lite/steps/linear.h"
 #include "tensorflow_lite/steps/pool.h"
 
 namespace tailor::optimize {
@@ -59,19 +59,15 @@ bool PoolCanPad(const WindowAxis& axis, int64_t outputs, int64_t padded, int64_t
   return axis.padding == 0 && last + axis.size <= padded && before < axis.size && last < before + length;
 }
 
-Window* WindowOf(Step& step) {
-  if (PoolStep* pool = step.As<PoolStep>()) return &pool->args.window;
-  const bool slides = step.kind == LinearStep::kConvolution || step.kind == LinearStep::kDepthwise;
-  return slides ? &step.AsLinear()->window : nullptr;
-}
-
 }  // namespace
 
 void FoldPadding(Program& program) {
   const Schedule schedule(program);
   for (int position = 0; position < static_cast<int>(program.steps.size()); ++position) {
     Step& step = *program.steps[position];
-    Window* window = WindowOf(step);
+    auto* pool = schedule.At<PoolStep>(position);
+    LinearStep* convolution = ConvolutionAt(program, position);
+    Window* window = pool ? &pool->args.window : convolution ? &convolution->window : nullptr;
     if (!window) continue;
     Value* padded = step.inputs[0];
     const int writer = schedule.Writer(padded);
@@ -80,7 +76,7 @@ void FoldPadding(Program& program) {
     if (!copy || !schedule.CanDelay(writer, position) || !FindImage(*copy, padded, image)) continue;
     if (int64_t{window->y.padding} + image.top > INT32_MAX || int64_t{window->x.padding} + image.left > INT32_MAX)
       continue;
-    if (PoolStep* pool = step.As<PoolStep>()) {
+    if (pool) {
       const Shape& pooled = step.outputs[0]->shape;
       if (!PoolCanPad(window->y, pooled[1], padded->shape[1], image.top, image.shape[1]) ||
           !PoolCanPad(window->x, pooled[2], padded->shape[2], image.left, image.shape[2])) {

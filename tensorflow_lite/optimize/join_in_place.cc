@@ -1,5 +1,5 @@
 // Steps write straight into the concatenation of their results, wherever a result is one stretch of it.
-// Memory then has several writers, which would stop other rewrites: this one comes last.
+// Memory then has several writers, which stops most other rewrites, so this one comes late.
 #include "tensorflow_lite/optimize/schedule.h"
 #include "tensorflow_lite/steps/copy.h"
 

@@ -5,14 +5,15 @@
 #include "tensorflow_lite/optimize/schedule.h"
 #include "tensorflow_lite/steps/copy.h"
 #include "tensorflow_lite/steps/elementwise/step.h"
-#include "tensorflow_lite/steps/rearranging.h"
+#include "tensorflow_lite/steps/resize.h"
 
 namespace tailor::optimize {
 namespace {
 
 // True if the step fills `result` with elements of one value that is no larger.
 bool Spreads(Step& step, Value* result) {
-  if (!step.As<CopyStep>() && step.kind != kRearranging) return false;
+  const auto* resize = step.As<ResizeStep>();
+  if (!step.As<CopyStep>() && !(resize && !resize->blends)) return false;
   Value* source = step.inputs[0];
   const auto is_source = [&](Value* input) { return SameMemory(input, source); };
   return SameMemory(step.outputs[0], result) && source->type == result->type && step.outputs[0]->type == result->type &&

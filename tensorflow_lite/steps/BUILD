@@ -213,8 +213,12 @@ tailor_library(
 )
 
 tailor_library(
-    name = "rearranging",
-    hdrs = ["rearranging.h"],
+    name = "resize",
+    hdrs = ["resize.h"],
+    deps = [
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/plan",
+    ],
 )
 
 tailor_library(

@@ -6,7 +6,11 @@ kernel_library(
     name = "bilinear",
     srcs = ["bilinear.cc"],
     hdrs = ["bilinear.h"],
-    deps = ["//tensorflow_lite/kernels:lanes"],
+    deps = [
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/kernels:lanes",
+        "//tensorflow_lite/kernels:vector_math",
+    ],
 )
 
 tailor_library(

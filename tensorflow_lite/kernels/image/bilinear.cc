@@ -1,6 +1,7 @@
 #include "tensorflow_lite/kernels/image/bilinear.h"
 
 #include "tensorflow_lite/kernels/lanes.h"
+#include "tensorflow_lite/kernels/vector_math.h"
 
 namespace tailor::kernels::TAILOR_ISA {
 namespace {
@@ -74,6 +75,7 @@ void Resize(const BilinearArgs& args, int64_t begin, int64_t end, void* scratch)
   const T* const input = static_cast<const T*>(args.input);
   T* output = static_cast<T*>(args.output) + begin * output_row;
   const T* const output_end = output + (end - begin) * output_row;
+  const Floats low = Splat(args.clamp.min), high = Splat(args.clamp.max);
 
   // Neighbouring rows differ in parity, so each has its own line.
   Lane* const lines[2] = {static_cast<Lane*>(scratch),
@@ -91,7 +93,8 @@ void Resize(const BilinearArgs& args, int64_t begin, int64_t end, void* scratch)
     const Lane *above = line_for(top + tap.first), *below = line_for(top + tap.second);
     const auto weight = Blend::Weight(tap.weight);
     TAILOR_NO_UNROLL for (size_t i = 0; i < output_row; i += kLanes) {
-      const auto value = Blend::Down(hn::Load(kTag<Lane>, above + i), hn::Load(kTag<Lane>, below + i), weight);
+      auto value = Blend::Down(hn::Load(kTag<Lane>, above + i), hn::Load(kTag<Lane>, below + i), weight);
+      if constexpr (hwy::IsFloat<T>()) value = AtMost(AtLeast(value, low), high);
       StoreBefore(value, output + i, output_end);
     }
   }

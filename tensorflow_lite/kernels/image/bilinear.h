@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "tensorflow_lite/core/window.h"
 #include "tensorflow_lite/kernels/isa.h"
 
 namespace tailor::kernels {
@@ -20,6 +21,7 @@ struct BilinearArgs {
   const BilinearTap* rows;
   const BilinearTap* columns;
   int input_height, input_width, output_height, output_width, channels;
+  Clamp clamp;  // for floats
 };
 
 // Computes output rows [begin, end), counted through the batch. The scratch holds two lines of kBilinearLineSlack more

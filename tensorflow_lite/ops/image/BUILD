@@ -25,6 +25,6 @@ tailor_library(
         "//tensorflow_lite/kernels/image:bilinear",
         "//tensorflow_lite/kernels/image:nearest",
         "//tensorflow_lite/ops/common:checks",
-        "//tensorflow_lite/steps:rearranging",
+        "//tensorflow_lite/steps:resize",
     ],
 )

@@ -1,11 +1,12 @@
 // RESIZE_BILINEAR and RESIZE_NEAREST_NEIGHBOR.
+#include "tensorflow_lite/steps/resize.h"
+
 #include <cmath>
 
 #include "tensorflow_lite/core/arithmetic.h"
 #include "tensorflow_lite/kernels/image/bilinear.h"
 #include "tensorflow_lite/kernels/image/nearest.h"
 #include "tensorflow_lite/ops/common/checks.h"
-#include "tensorflow_lite/steps/rearranging.h"
 
 namespace tailor::ops {
 namespace {
@@ -63,6 +64,7 @@ BilinearTap FixedPointTap(const Axis& axis, int position) {
   return {axis.Inside(source >> 10), axis.Inside((source + 1023) >> 10), static_cast<float>(source & 1023) / 1024};
 }
 
+// The taps of the rows come before those of the columns.
 template <class Tap>
 std::vector<Tap> Tabulate(const Axis (&axes)[2], Tap (*tap)(const Axis&, int)) {
   std::vector<Tap> taps(size_t{0} + axes[0].output + axes[1].output);
@@ -73,6 +75,38 @@ std::vector<Tap> Tabulate(const Axis (&axes)[2], Tap (*tap)(const Axis&, int)) {
   return taps;
 }
 
+class BilinearStep final : public ResizeStep {
+ public:
+  BilinearStep(Value* input, Value* output, kernels::BilinearFunction function, std::vector<BilinearTap> taps)
+      : ResizeStep(input, output, true), function_(function), taps_(std::move(taps)) {}
+
+  Status Prepare(Program& program) override {
+    return program.environment.ReserveScratch((outputs[0]->shape.Product(2, 4) + kernels::kBilinearLineSlack) * 8);
+  }
+
+  Status Run(Environment& environment) override {
+    const Value &input = *inputs[0], &output = *outputs[0];
+    const kernels::BilinearArgs args = {.input = input.data,
+                                        .output = output.data,
+                                        .rows = taps_.data(),
+                                        .columns = taps_.data() + output.shape[1],
+                                        .input_height = input.shape[1],
+                                        .input_width = input.shape[2],
+                                        .output_height = output.shape[1],
+                                        .output_width = output.shape[2],
+                                        .channels = input.shape[3],
+                                        .clamp = clamp};
+    environment.pool.ParallelFor(
+        output.shape.Product(0, 2), output.size() / 10,
+        [&](int64_t begin, int64_t end, int thread) { function_(args, begin, end, environment.scratch(thread)); });
+    return {};
+  }
+
+ private:
+  const kernels::BilinearFunction function_;
+  const std::vector<BilinearTap> taps_;
+};
+
 Status LowerBilinear(Lowering& op, kernels::BilinearFunction kernel, BilinearTap (*tap)(const Axis&, int) = ExactTap) {
   const bool align_corners = op.option(ResizeBilinearOptions::align_corners);
   const bool half_pixel_centers = op.option(ResizeBilinearOptions::half_pixel_centers);
@@ -81,23 +115,7 @@ Status LowerBilinear(Lowering& op, kernels::BilinearFunction kernel, BilinearTap
   Value* output;
   TAILOR_TRY(ResolveResize(op, align_corners, half_pixel_centers, axes, output));
   if (!output) return {};
-  Value* input = op.input(0);
-  TAILOR_TRY(op.environment.ReserveScratch((output->shape.Product(2, 4) + kernels::kBilinearLineSlack) * 8));
-  op.Emit("bilinear resize", {input}, {output}, [=, taps = Tabulate(axes, tap)](Environment& environment) -> Status {
-    const kernels::BilinearArgs args = {.input = input->data,
-                                        .output = output->data,
-                                        .rows = taps.data(),
-                                        .columns = taps.data() + axes[0].output,
-                                        .input_height = axes[0].input,
-                                        .input_width = axes[1].input,
-                                        .output_height = axes[0].output,
-                                        .output_width = axes[1].output,
-                                        .channels = input->shape[3]};
-    environment.pool.ParallelFor(
-        output->shape.Product(0, 2), output->size() / 10,
-        [&](int64_t begin, int64_t end, int thread) { kernel(args, begin, end, environment.scratch(thread)); });
-    return {};
-  });
+  op.Emit(std::make_unique<BilinearStep>(op.input(0), output, kernel, Tabulate(axes, tap)));
   return {};
 }
 
@@ -106,13 +124,10 @@ int32_t NearestTap(const Axis& axis, int position) {
   return axis.Inside(static_cast<int64_t>(axis.align_corners ? std::round(source) : source));
 }
 
-class NearestStep final : public Step {
+class NearestStep final : public ResizeStep {
  public:
-  // The taps of the rows come before those of the columns.
   NearestStep(Value* input, Value* output, std::vector<int32_t> taps)
-      : Step(kRearranging, {input}, {output}), taps_(std::move(taps)) {
-    kernel = "nearest resize";
-  }
+      : ResizeStep(input, output, false), taps_(std::move(taps)) {}
 
   Status Run(Environment& environment) override {
     const Value &input = *inputs[0], &output = *outputs[0];

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.support import Model, T, check, ours, random_quant
-from tests.support.linear import operands
+from tests.support.linear import operands, pick
 from tests.support.rewrites import rewritten
 
 TYPES = ["float32", "int8", "uint8"]
@@ -115,3 +115,86 @@ def test_tensors_that_a_rewrite_removed_can_be_read(rng):
         interpreter.invoke()
     for index in range(len(model.tensors())):
         np.testing.assert_array_equal(fused.get_tensor(index), plain.get_tensor(index))
+
+
+def multiplies(model):
+    interpreter = ours(bytes(model))
+    interpreter.allocate_tensors()
+    return sum(step.multiplies for step in interpreter.profile(1).steps)
+
+
+@pytest.mark.parametrize(
+    ("op", "dtype", "pixels"),
+    [
+        ("RESIZE_BILINEAR", "float32", 5 * 7),
+        ("RESIZE_BILINEAR", "int8", 11 * 14),
+        ("RESIZE_NEAREST_NEIGHBOR", "float32", 5 * 7),
+        ("RESIZE_NEAREST_NEIGHBOR", "int8", 5 * 7),
+    ],
+)
+def test_a_pointwise_convolution_goes_before_an_enlargement(rng, op, dtype, pixels):
+    model = Model()
+    x = model.op(op, [image(rng, dtype, [2, 5, 7, 20]), [11, 14]], half_pixel_centers=True)
+    convolve(model, rng, "CONV_2D", x, 20, size=1, fused_activation_function="RELU")
+    rewritten(model, rtol=1e-6 * (op == "RESIZE_BILINEAR" and dtype == "float32"))
+    assert multiplies(model) == 2 * pixels * 20 * 20
+
+
+@pytest.mark.parametrize("dtype", TYPES)
+@pytest.mark.parametrize("is_output", [False, True])
+def test_pixels_that_strides_skip_are_not_computed(rng, dtype, is_output):
+    model = Model()
+    x = image(rng, dtype, [2, 9, 12, 16])
+    y = convolve(model, rng, "CONV_2D", convolve(model, rng, "DEPTHWISE_CONV_2D", x, 16), 16, size=1)
+    y = model.op("MUL", [model.op("ADD", [y, x]), image(rng, dtype, [16])])
+    results = [convolve(model, rng, "CONV_2D", y, 16, size=1, stride_h=2, stride_w=3) for _ in range(2)]
+    model.given_outputs = results + [y] * is_output
+    rewritten(model)
+    assert multiplies(model) == 2 * 16 * ((9 * 12 if is_output else 5 * 4) * (9 + 16) + 5 * 4 * 2 * 16)
+
+
+@pytest.mark.parametrize("dtype", TYPES)
+@pytest.mark.parametrize("op", CONVOLUTIONS)
+def test_space_to_batch_becomes_a_dilation(rng, op, dtype):
+    model = Model()
+    x = model.op("SPACE_TO_BATCH_ND", [image(rng, dtype, [2, 8, 9, 3]), [2, 3], [[4, 4], [6, 6]]])
+    y = convolve(model, rng, op, x, 3, size=5, padding="VALID")
+    model.op("BATCH_TO_SPACE_ND", [y, [2, 3], [[0, 0], [0, 0]]])
+    assert rewritten(model, rtol=1e-6 * (dtype == "float32")) == [f"SPACE_TO_BATCH_ND+{op}+BATCH_TO_SPACE_ND"]
+
+
+def test_space_to_batch_of_a_sequence_becomes_a_dilation(rng):
+    model = Model()
+    x = model.op("SPACE_TO_BATCH_ND", [image(rng, "int8", [1, 21, 8]), [4], [[8, 3]]])
+    _, weights, _, output = operands(rng, "int8", [], [8, 1, 3, 8])
+    y = model.op("CONV_2D", [model.op("EXPAND_DIMS", [x, 1]), weights], output, padding="VALID", stride_h=1, stride_w=1)
+    model.op("BATCH_TO_SPACE_ND", [model.op("RESHAPE", [y, [4, 6, 8]]), [4], [[0, 3]]])
+    assert rewritten(model) == ["SPACE_TO_BATCH_ND+CONV_2D+BATCH_TO_SPACE_ND"]
+
+
+@pytest.mark.parametrize("dtype", ["float32", "int8"])
+def test_random_graphs(rng, dtype):
+    for _ in range(40):
+        model, channels = Model(), int(rng.choice([3, 16, 40]))
+        values = [image(rng, dtype, [int(rng.integers(1, 3)), *rng.integers(6, 40, 2).tolist(), channels])]
+        for _ in range(8):
+            x = values[-1]
+            batch, height, width, _ = x.shape
+            peer = pick(rng, [other for other in values if other.shape == x.shape and other.quant == x.quant])
+            match int(rng.integers(8)):
+                case 0:
+                    y, height, width = pad(model, x, (1, 2), (0, 1)), height + 3, width + 1
+                case 1:
+                    y = model.op("ADD", [x, pick(rng, [other for other in values if other.shape == x.shape])])
+                case 2:
+                    y, batch = model.op("CONCATENATION", [x, peer], axis=0), 2 * batch
+                case 3:
+                    height += 5
+                    y = model.op("RESIZE_NEAREST_NEIGHBOR", [x, [height, width]])
+                case _:
+                    size, stride = pick(rng, [1, 1, 3]), pick(rng, [1, 1, 2])
+                    y = convolve(model, rng, pick(rng, CONVOLUTIONS), x, channels, size, stride_h=stride)
+                    height = -(-height // stride)
+            y.shape = [batch, height, width, channels]
+            values.append(y)
+        rewritten(model, rtol=2e-5 * (dtype == "float32"))
