@@ -1,5 +1,6 @@
 load("//tensorflow_lite:selection.bzl", "SELECTED_FUNCTIONS", "SELECTED_PAIRS")
 load("//tensorflow_lite/c:bundle.bzl", "c_bundle")
+load("//tensorflow_lite/cuda:defs.bzl", "REQUIREMENTS", cuda_build_info = "build_info")
 load("//tools/selection:size_report.bzl", "size_report")
 load("//tools/wheel:wheel.bzl", "python_wheel")
 
@@ -9,9 +10,16 @@ exports_files(["LICENSE"])
 python_wheel(
     name = "wheel",
     srcs = ["//tensorflow_lite/python:package"],
-    build_info = {"tensorflow_lite/_build_info.py": json.encode({"PAIRS": SELECTED_PAIRS})},
+    build_info = {"tensorflow_lite/_build_info.py": json.encode({"PAIRS": SELECTED_PAIRS})} | select({
+        "//tensorflow_lite:is_cuda_compiler_clang": cuda_build_info("clang"),
+        "//tensorflow_lite:is_cuda_compiler_nvcc": cuda_build_info("nvcc"),
+        "//conditions:default": {},
+    }),
     data = ["README.md"],
-    extensions = {"//tensorflow_lite/python:_core": "tensorflow_lite/_core"},
+    extensions = {"//tensorflow_lite/python:_core": "tensorflow_lite/_core"} | select({
+        "//tensorflow_lite:is_cuda_enabled": {"//tensorflow_lite/cuda:_cuda": "tensorflow_lite/gpu/_cuda"},
+        "//conditions:default": {},
+    }),
     license_files = {
         "LICENSE": "LICENSE",
         "//third_party:NOTICE": "NOTICE",
@@ -19,6 +27,10 @@ python_wheel(
         "@nanobind//:robin_map_license": "LICENSE.robin-map",
     },
     pyproject = "pyproject.toml",
+    requirements = select({
+        "//tensorflow_lite:is_cuda_enabled": REQUIREMENTS,
+        "//conditions:default": [],
+    }),
     strip_prefix = "tensorflow_lite/python",
 )
 

@@ -2,6 +2,7 @@ workspace(name = "tflite_tailor")
 
 load("//third_party/doctest:workspace.bzl", "doctest_repository")
 load("//third_party/flatbuffers:workspace.bzl", "flatbuffers_repository")
+load("//third_party/gpus:workspace.bzl", "gpu_repositories")
 load("//third_party/highway:workspace.bzl", "highway_repository")
 load("//third_party/nanobind:workspace.bzl", "nanobind_repository")
 load("//third_party/pybind11:workspace.bzl", "pybind11_repository")
@@ -14,6 +15,8 @@ load("//tools/selection:repository.bzl", "selection_repository")
 doctest_repository()
 
 flatbuffers_repository()
+
+gpu_repositories()
 
 highway_repository()
 

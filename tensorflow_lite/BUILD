@@ -24,6 +24,49 @@ bool_flag(
     build_setting_default = False,
 )
 
+# --config=cuda, cuda_clang and tensorrt set these, and turn on the repositories that they need.
+bool_flag(
+    name = "cuda",
+    build_setting_default = False,
+)
+
+string_flag(
+    name = "cuda_compiler",
+    build_setting_default = "nvcc",
+)
+
+bool_flag(
+    name = "tensorrt",
+    build_setting_default = False,
+)
+
+config_setting(
+    name = "is_cuda_enabled",
+    flag_values = {":cuda": "true"},
+)
+
+[
+    config_setting(
+        name = "is_cuda_compiler_" + compiler,
+        flag_values = {
+            ":cuda": "true",
+            ":cuda_compiler": compiler,
+        },
+    )
+    for compiler in [
+        "clang",
+        "nvcc",
+    ]
+]
+
+config_setting(
+    name = "is_tensorrt_enabled",
+    flag_values = {
+        ":cuda": "true",
+        ":tensorrt": "true",
+    },
+)
+
 # Added to every compile line.
 repeatable_flag(
     name = "opt_flag",

@@ -1,7 +1,9 @@
 """The repository that holds a user's own gcc or clang."""
 
-def _script(program):
-    return "#!/bin/sh\nexec '{}' \"$@\"\n".format(str(program).replace("'", "'\\''"))
+def wrapper_script(*words):
+    """A script that runs a command with its own arguments added."""
+    quoted = ["'{}'".format(str(word).replace("'", "'\\''")) for word in words]
+    return "#!/bin/sh\nexec {} \"$@\"\n".format(" ".join(quoted))
 
 def _local_compiler_impl(ctx):
     chosen = ctx.getenv("TAILOR_COMPILER")
@@ -10,8 +12,8 @@ def _local_compiler_impl(ctx):
     if not compiler or not compiler.exists or not archiver:
         fail("This build needs {} and ar. Install them, or run ./configure --compiler PATH".format(chosen or "c++"))
 
-    ctx.file("c++", _script(compiler), executable = True, legacy_utf8 = False)
-    ctx.file("ar", _script(archiver), executable = True, legacy_utf8 = False)
+    ctx.file("c++", wrapper_script(compiler), executable = True, legacy_utf8 = False)
+    ctx.file("ar", wrapper_script(archiver), executable = True, legacy_utf8 = False)
 
     # A compiler that is upgraded in place changes VERSION, and so the key of every action.
     ctx.watch(compiler)

@@ -7,22 +7,45 @@ filegroup(
         exclude = [
             "**/__pycache__/**",
             "**/_build_info.pyi",
+            "tensorflow_lite/gpu/**",
         ],
-    ),
+    ) + select({
+        "//tensorflow_lite:is_cuda_enabled": [
+            "tensorflow_lite/gpu/__init__.py",
+            "tensorflow_lite/gpu/_cuda.pyi",
+        ],
+        "//conditions:default": [],
+    }) + select({
+        "//tensorflow_lite:is_tensorrt_enabled": glob(["tensorflow_lite/gpu/trt/*.py"]),
+        "//conditions:default": [],
+    }),
     visibility = ["//:__pkg__"],
+)
+
+tailor_library(
+    name = "convert",
+    srcs = ["convert.cc"],
+    hdrs = ["convert.h"],
+    copts = ["-fno-strict-aliasing"],
+    visibility = [
+        "//tensorflow_lite/cuda:__pkg__",
+        "//tests/gpu:__pkg__",
+    ],
+    deps = [
+        "//tensorflow_lite/core:status",
+        "//third_party/python:stable_headers",
+    ],
 )
 
 tailor_library(
     name = "session",
     srcs = [
-        "convert.cc",
         "gil.cc",
         "model_file.cc",
         "numpy_api.cc",
         "session.cc",
     ],
     hdrs = [
-        "convert.h",
         "gil.h",
         "model_file.h",
         "numpy_api.h",
@@ -30,8 +53,10 @@ tailor_library(
     ],
     copts = ["-fno-strict-aliasing"],
     deps = [
+        ":convert",
         "//tensorflow_lite/c:custom_ops",
         "//tensorflow_lite/model",
+        "//tensorflow_lite/runtime:delegate",
         "//tensorflow_lite/runtime:interpreter",
         "//tensorflow_lite/runtime:peak",
         "//tensorflow_lite/runtime:selected_ops",

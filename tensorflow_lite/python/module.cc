@@ -139,13 +139,17 @@ void DefineSession(nb::module_& module) {
   nb::class_<Session>(module, "Session")
       .def("__init__",
            [](Session* self, const ModelFile& file, int threads, bool keep_all_tensors, bool rewrite,
-              nb::tuple registerers) {
+              nb::tuple registerers, nb::args delegates) {
              Options options{.threads = threads, .keep_all_tensors = keep_all_tensors, .rewrite = rewrite};
              c::CustomOps custom_ops;
              for (nb::handle registerer : registerers) {
                registerer(reinterpret_cast<uintptr_t>(static_cast<TailorOpRegistry*>(&custom_ops)));
              }
-             Construct(self, [&](Session& session) { return session.Open(file, std::move(options), custom_ops); });
+             const void* delegate =
+                 delegates.empty() ? nullptr : nb::borrow<nb::capsule>(delegates[0]).data(Delegate::kCapsule);
+             Construct(self, [&](Session& session) {
+               return session.Open(file, std::move(options), custom_ops, static_cast<const Delegate*>(delegate));
+             });
            })
       .def("_allocate", Bind<&Session::Allocate>())
       .def("_invoke", Bind<&Session::Invoke>())

@@ -122,11 +122,14 @@ bool Session::SignalRaised() {
   return raised;
 }
 
-PyObject* Session::Open(const ModelFile& file, Options options, const c::CustomOps& custom_ops) {
+PyObject* Session::Open(const ModelFile& file, Options options, const c::CustomOps& custom_ops,
+                        const Delegate* delegate) {
   TRY_OR_RAISE(custom_ops.CopyTo(options));
-  time_varies_ = TimeVaries(file.model()->graph(), options);
+  if (delegate) TRY_OR_RAISE(delegate->Extend(SelectedOps(), options, delegated_ops_));
+  time_varies_ = delegate || TimeVaries(file.model()->graph(), options);
   options.interrupted = [this] { return SignalRaised(); };
-  return NoneOrRaise(Interpreter::Create(file.model(), SelectedOps(), std::move(options), interpreter_));
+  const Registry& registry = delegate ? *delegated_ops_ : SelectedOps();
+  return NoneOrRaise(Interpreter::Create(file.model(), registry, std::move(options), interpreter_));
 }
 
 PyObject* Session::Allocate(int64_t subgraph) {

@@ -10,13 +10,14 @@
 
 #include "tensorflow_lite/c/custom_ops.h"
 #include "tensorflow_lite/python/model_file.h"
+#include "tensorflow_lite/runtime/delegate.h"
 #include "tensorflow_lite/runtime/interpreter.h"
 
 namespace tailor::python {
 
 class Session {
  public:
-  PyObject* Open(const ModelFile& file, Options options, const c::CustomOps& custom_ops);
+  PyObject* Open(const ModelFile& file, Options options, const c::CustomOps& custom_ops, const Delegate* delegate);
 
   PyObject* Allocate(int64_t subgraph);
   PyObject* Invoke(int64_t subgraph);
@@ -51,6 +52,7 @@ class Session {
   Status WithoutGil(Activity activity, const Work& work);
   bool SignalRaised();
 
+  std::shared_ptr<const Registry> delegated_ops_;
   std::unique_ptr<Interpreter> interpreter_;
   // The GIL guards these two.
   Activity activity_ = Activity::kIdle;

@@ -34,6 +34,19 @@ tailor_library(
     ],
 )
 
+tailor_library(
+    name = "delegate",
+    hdrs = ["delegate.h"],
+    visibility = [
+        "//tensorflow_lite/delegate:__pkg__",
+        "//tensorflow_lite/python:__pkg__",
+    ],
+    deps = [
+        ":registry",
+        "//tensorflow_lite/plan",
+    ],
+)
+
 selected_ops(name = "selected_ops")
 
 tailor_library(
@@ -50,7 +63,7 @@ tailor_library(
     name = "arena",
     srcs = ["arena.cc"],
     hdrs = ["arena.h"],
-    visibility = ["//visibility:private"],
+    visibility = ["//tensorflow_lite/delegate:__pkg__"],
     deps = ["//tensorflow_lite/plan"],
 )
 

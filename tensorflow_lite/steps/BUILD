@@ -1,6 +1,7 @@
 load("//tensorflow_lite:build_defs.bzl", "tailor_library")
 
 package(default_visibility = [
+    "//tensorflow_lite/delegate:__pkg__",
     "//tensorflow_lite/ops:__subpackages__",
     "//tensorflow_lite/optimize:__subpackages__",
     "//tensorflow_lite/steps:__subpackages__",

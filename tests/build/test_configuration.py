@@ -51,7 +51,7 @@ def test_every_answer_changes_the_actions(checkout, tmp_path):
     # An answer that changed only the configuration's checksum would still have no effect.
     essence = re.compile(r"^\s*(?:Command Line|Inputs|'?-).*", re.MULTILINE).findall
     for setting in SETTINGS:
-        if setting.name != "remote_cache":
+        if not setting.name.startswith(("remote_cache", "cuda", "tensorrt")):  # test_gpu_build.py has the last two
             checkout.configure(*base, setting.flag, flips[setting.name])
             assert sorted(essence(actions(checkout))) != sorted(essence(before)), setting.name
 

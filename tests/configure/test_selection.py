@@ -20,7 +20,7 @@ def test_files_folders_and_op_names_give_their_union(checkout, tmp_path):
     write_model(tmp_path / "more" / "deep" / "mul.TFLITE", "MUL", "int32")
     (tmp_path / "more" / "._mul.tflite").write_text("macOS leaves these behind")
     printed = checkout.configure("--models", file, tmp_path / "more", "--ops", "SUB:int32").stdout
-    assert "ops             ADD:float32, MUL:int32, SUB:int32\n" in printed
+    assert " ops ADD:float32, MUL:int32, SUB:int32 platform " in " ".join(printed.split())
 
 
 def test_a_bare_op_name_selects_all_its_types():

@@ -44,6 +44,8 @@ def _stated(setting: Setting, flags: Texts, variables: Texts) -> tuple[str, str]
     """Where an answer was stated outright, and its text."""
     if setting.name in flags:
         return f"{setting.flag} {flags[setting.name]}", flags[setting.name]
+    if any(flags.get(name, "no") != "no" for name in setting.implied_by):
+        return setting.flag, "yes"
     if setting.read_variables:
         found = setting.read_variables(variables)
     else:

@@ -45,7 +45,7 @@ def _summary(configuration: Configuration) -> str:
     rows.append(("bazel", f"{bazel.version} (pinned)" if bazel.prefix else f"{bazel.path} ({bazel.version})"))
     rows.append(("tools in", str(cache.cache_root())))
     return "".join(
-        f"  {'' if number else label:16}{line}\n"
+        f"  {'' if number else label:19}{line}\n"
         for label, text in rows
         for number, line in enumerate(text.splitlines())
     )

@@ -33,7 +33,7 @@ def parse_models(text: str, _: Answers) -> Answer:
     words = _shell_words(text) if "://" in text else []
     urls = sorted(set(filter(is_url, words)))
     local = shlex.join(word for word in words if word not in urls) or NONE if urls else text
-    places = [] if local == NONE else _split_paths(local)
+    places = [] if local == NONE else split_paths(local)
     files = sorted({*map(download, urls), *(file for place in places for file in _models_in(place))})
     needs = {file: pairs.needs_of(file) for file in files}
     return Answer(
@@ -49,7 +49,7 @@ def parse_models(text: str, _: Answers) -> Answer:
     )
 
 
-def _split_paths(text: str) -> list[Path]:
+def split_paths(text: str) -> list[Path]:
     """Reads one path as it is, or several as a shell would; commas, colons and semicolons also separate them."""
 
     def exists(word: str) -> bool:

@@ -15,7 +15,8 @@ from tools.errors import UserError
 _PYTHON_PROBE = """
 import json, platform, sys, sysconfig
 free_threaded = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
-print("\\n" + json.dumps([platform.python_implementation(), "%d.%d" % sys.version_info[:2], free_threaded]))
+packages = [folder for folder in sys.path if folder.endswith("-packages")]
+print("\\n" + json.dumps([platform.python_implementation(), "%d.%d" % sys.version_info[:2], free_threaded] + packages))
 """
 
 
@@ -25,6 +26,7 @@ class Python:
     implementation: str
     version: str  # such as 3.12
     free_threaded: bool
+    site_packages: Sequence[Path]
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,11 @@ def find_program(text: str) -> Path:
 
 def probe_python(path: Path) -> Python:
     try:
-        implementation, version, free_threaded = json.loads(ask([path, "-c", _PYTHON_PROBE]).splitlines()[-1])
+        answer = json.loads(ask([path, "-c", _PYTHON_PROBE]).splitlines()[-1])
+        implementation, version, free_threaded, *site_packages = answer
     except (ValueError, IndexError, TypeError):
         raise UserError(f"{path} is not a Python") from None
-    return Python(path, implementation, version, free_threaded)
+    return Python(path, implementation, version, free_threaded, list(map(Path, site_packages)))
 
 
 def probe_compiler(path: Path) -> Compiler:

@@ -46,6 +46,8 @@ class Setting:
     is_outdated: Callable[[Texts, Texts], bool] = lambda _remembered, _given: False
     # For variables that mean something only together: returns the one to name in messages, and the answer.
     read_variables: Callable[[Texts], tuple[str, str] | None] | None = None
+    # For a switch: the settings whose flags turn it on.
+    implied_by: Sequence[str] = ()
 
     @property
     def flag(self) -> str:

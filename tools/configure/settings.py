@@ -2,13 +2,17 @@
 
 import sys
 
-from tools.configure import parsers
-from tools.configure.setting import Setting, Texts
+from tools.configure import gpu_parsers, parsers
+from tools.configure.setting import Answers, Setting, Texts
 from tools.platforms import PLATFORMS, host_platform
 
 
 def _platform_changed(remembered: Texts, given: Texts) -> bool:
     return "platform" in given and given["platform"] != remembered.get("platform", host_platform())
+
+
+def _has_cuda(answers: Answers) -> bool:
+    return bool(answers["cuda"].value)
 
 
 SETTINGS = [
@@ -90,6 +94,71 @@ SETTINGS = [
         optional=True,
     ),
     Setting(
+        name="cuda",
+        metavar=None,
+        variables=["TF_NEED_CUDA"],
+        question="Build with CUDA (yes or no)",
+        help='add load_delegate("cuda"); each flag from here to --tensorrt-path implies it',
+        parse=gpu_parsers.parse_cuda,
+        default=lambda _: "no",
+        is_outdated=_platform_changed,
+        read_variables=gpu_parsers.read_cuda_variables,
+        implied_by=["cuda_path", "cuda_capabilities", "cuda_compiler", "tensorrt", "tensorrt_path"],
+    ),
+    Setting(
+        name="cuda_path",
+        metavar="DIR",
+        variables=["CUDA_TOOLKIT_PATH", "TF_CUDA_PATHS", "LOCAL_CUDA_PATH"],
+        question="Folders to find the CUDA toolkit in",
+        help="the CUDA toolkit, or several folders to search (default: `auto`, the usual places)",
+        parse=gpu_parsers.parse_cuda_path,
+        default=lambda _: gpu_parsers.AUTO,
+        is_relevant=_has_cuda,
+    ),
+    Setting(
+        name="cuda_capabilities",
+        metavar="CAPABILITY...",
+        variables=["TF_CUDA_COMPUTE_CAPABILITIES", "HERMETIC_CUDA_COMPUTE_CAPABILITIES"],
+        question="Compute capabilities (native, all-major, or a list such as 8.6,9.0)",
+        help="the GPUs to compile for, such as 8.6,9.0 (default: `native`, those here; with none, `all-major`)",
+        parse=gpu_parsers.parse_cuda_capabilities,
+        default=gpu_parsers.default_cuda_capabilities,
+        is_relevant=_has_cuda,
+    ),
+    Setting(
+        name="cuda_compiler",
+        metavar="PATH",
+        variables=["TF_CUDA_CLANG", "CLANG_CUDA_COMPILER_PATH"],
+        question="CUDA compiler (nvcc, or the path of a clang)",
+        help="compile the GPU's kernels with this clang (default: the toolkit's `nvcc`)",
+        parse=gpu_parsers.parse_cuda_compiler,
+        default=lambda _: "nvcc",
+        is_relevant=_has_cuda,
+        read_variables=gpu_parsers.read_cuda_compiler_variables,
+    ),
+    Setting(
+        name="tensorrt",
+        metavar=None,
+        variables=["TF_NEED_TENSORRT"],
+        question="Build with TensorRT (yes or no)",
+        help='add load_delegate("tensorrt"); its Python bindings must be installed in --python',
+        parse=gpu_parsers.parse_tensorrt,
+        default=lambda _: "no",
+        is_relevant=_has_cuda,
+        is_outdated=lambda remembered, given: given.get("cuda") == "no" or _platform_changed(remembered, given),
+        implied_by=["tensorrt_path"],
+    ),
+    Setting(
+        name="tensorrt_path",
+        metavar="DIR",
+        variables=["TENSORRT_INSTALL_PATH"],
+        question="Folder to find TensorRT in",
+        help="where TensorRT is installed (default: `auto`, the packages of --python and then the usual places)",
+        parse=gpu_parsers.parse_tensorrt_path,
+        default=lambda _: gpu_parsers.AUTO,
+        is_relevant=lambda answers: bool(answers["tensorrt"].value),
+    ),
+    Setting(
         name="remote_cache",
         metavar="URL",
         variables=["TAILOR_REMOTE_CACHE"],
@@ -104,11 +173,9 @@ SETTINGS = [
 UNSUPPORTED_VARIABLES = {
     "TF_CONFIGURE_IOS": "iOS",
     "TF_ENABLE_XLA": "XLA",
-    "TF_NEED_CUDA": "CUDA",
     "TF_NEED_MPI": "MPI",
     "TF_NEED_OPENCL": "OpenCL",
     "TF_NEED_ROCM": "ROCm",
     "TF_NEED_SYCL": "SYCL",
-    "TF_NEED_TENSORRT": "TensorRT",
     "TF_SET_ANDROID_WORKSPACE": "Android",
 }

@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from tools.configure import rc_file
 from tools.configure.configuration import Configuration, lasting_output_base
 from tools.testing.environment import TestEnvironment
+from tools.testing.gpu import test_on_gpu
 from tools.testing.lint import lint, reformat
 
 
 def main(arguments: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="tools/test",
-        usage="%(prog)s [--slow] [--only] [PYTEST_ARGUMENT...]\n       %(prog)s --lint|--format [PATH...]",
+        usage="%(prog)s [--slow] [--only|--gpu] [PYTEST_ARGUMENT...]\n       %(prog)s --lint|--format [PATH...]",
         description="Builds the full wheel, installs it, and runs the linters, the C++ tests and pytest. "
         "The checkout's own configuration is neither used nor changed.",
         allow_abbrev=False,
@@ -21,6 +22,7 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument("--slow", action="store_true", help="add the tests that are marked slow")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--only", action="store_true", help="skip the linters and the C++ tests")
+    mode.add_argument("--gpu", action="store_true", help="build with CUDA, and run the GPU tests and benchmark alone")
     mode.add_argument("--lint", action="store_true", help="run the linters alone")
     mode.add_argument("--format", action="store_true", help="reformat the sources")
     options, rest = parser.parse_known_args(arguments)
@@ -28,6 +30,9 @@ def main(arguments: Sequence[str]) -> None:
     environment = TestEnvironment.prepare(*(["slow"] if options.slow else []))
     if options.lint or options.format:
         (lint if options.lint else reformat)(environment, rest)
+        return
+    if options.gpu:
+        test_on_gpu(environment, rest)
         return
     if not options.only:
         lint(environment, [])

@@ -14,6 +14,7 @@ from tools.wheel.tags import broken_promises
 
 def pack(request: dict[str, Any]) -> None:
     project = Project.read(Path(request["pyproject"]))
+    project.table.setdefault("dependencies", []).extend(request["requirements"])
     tag = request["tag"]
     info = f"{project.stem}.dist-info"
 

@@ -34,6 +34,7 @@ def _python_wheel_impl(ctx):
     request = dict(
         folder = folder.path,
         pyproject = ctx.file.pyproject.path,
+        requirements = ctx.attr.requirements,
         tag = _tag(ctx),
         files = {path: file.path for path, file in files.items()},
         extensions = {path: file.path for path, file in extensions.items()},
@@ -57,6 +58,7 @@ python_wheel = rule(
         "license_files": attr.label_keyed_string_dict(allow_files = True, doc = "A file: its name in the licenses folder."),
         "pyproject": attr.label(allow_single_file = [".toml"], mandatory = True, doc = "Its [project] table is the metadata."),
         "renamed": attr.label_keyed_string_dict(allow_files = True, doc = "A file: its path in the wheel."),
+        "requirements": attr.string_list(doc = "Dependencies besides those of `pyproject`."),
         "srcs": attr.label_list(allow_files = True, doc = "Files, at their workspace paths less `strip_prefix`."),
         "strip_prefix": attr.string(),
         "_local_compiler": attr.label(default = "//tensorflow_lite:local_compiler"),

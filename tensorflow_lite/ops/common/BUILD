@@ -1,6 +1,9 @@
 load("//tensorflow_lite:build_defs.bzl", "tailor_library")
 
-package(default_visibility = ["//tensorflow_lite/ops:__subpackages__"])
+package(default_visibility = [
+    "//tensorflow_lite/delegate:__pkg__",
+    "//tensorflow_lite/ops:__subpackages__",
+])
 
 tailor_library(
     name = "by_element",

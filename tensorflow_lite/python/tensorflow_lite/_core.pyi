@@ -34,9 +34,16 @@ class Model:
 
 class Session:
     def __init__(
-        self, model: Model, threads: int, keep_all_tensors: bool, rewrite: bool, registerers: _Registerers, /
+        self,
+        model: Model,
+        threads: int,
+        keep_all_tensors: bool,
+        rewrite: bool,
+        registerers: _Registerers,
+        /,
+        *delegate: object,
     ) -> None:
-        """Calls each registerer with the address of a TailorOpRegistry."""
+        """Calls each registerer with the address of a TailorOpRegistry. A delegate is a capsule from `gpu._cuda`."""
     def set_tensor(self, tensor_index: SupportsIndex, value: ArrayLike) -> None: ...
     def invoke(self) -> None: ...
     def get_tensor(self, tensor_index: SupportsIndex, subgraph_index: SupportsIndex = 0) -> Any: ...

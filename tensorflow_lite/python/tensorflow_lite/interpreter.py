@@ -54,17 +54,33 @@ class OpResolverType(enum.Enum):
 
 
 class Delegate:
-    """TensorFlow Lite's delegate plug-ins are built against its internals, so none can run here."""
+    """A GPU for interpreters to use; see `load_delegate`."""
 
     def __init__(self, library: str, options: Mapping[str, object] | None = None) -> None:
+        self._arguments = library, dict(options or {})
+        name = "".join(str(library).lower().split())
+        if name.partition(":")[0] in ("cuda", "tensorrt"):
+            from tensorflow_lite._devices import open_delegate
+
+            self._native = open_delegate(name, self._arguments[1])
+            return
+
         import ctypes
 
         # Callers tell a missing library (OSError) from a wrong one (AttributeError) and from a refusal.
         ctypes.CDLL(library)["tflite_plugin_create_delegate"]
         raise ValueError(f"Failed to load delegate from {library}\ntflite-tailor cannot run TensorFlow Lite's plug-ins")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Delegate, self._arguments
+
 
 def load_delegate(library: str, options: Mapping[str, object] | None = None) -> Delegate:
+    """Loads "cuda" or "tensorrt", in a wheel that was built with it. A ValueError says why it cannot be used.
+
+    The options are `device`, an index from `list_devices`; `tolerance`, for the first run's check against the CPU; and
+    for TensorRT `cache_dir`. TensorFlow Lite's own plug-ins are built against its internals, so none can run here.
+    """
     return Delegate(library, options)
 
 
@@ -74,7 +90,7 @@ class Interpreter(_core.Session):
     Args:
         model_path: a .tflite file, or its URL on any fsspec file system. Later changes to the file do nothing.
         model_content: the file's bytes, in place of a path.
-        experimental_delegates: results of `load_delegate`.
+        experimental_delegates: a list that holds one result of `load_delegate`.
         num_threads: the most threads that a run uses; one by default.
         experimental_op_resolver_type: see `OpResolverType`.
         experimental_preserve_all_tensors: keep every intermediate tensor from the first run on.
@@ -103,8 +119,12 @@ class Interpreter(_core.Session):
     ) -> None:
         if not isinstance(experimental_op_resolver_type, OpResolverType):
             raise ValueError(f"Unrecognized passed in op resolver type: {experimental_op_resolver_type}")
-        for delegate in experimental_delegates or ():
-            raise AttributeError(f"{delegate!r} is not a delegate from load_delegate")
+        self._delegates = tuple(experimental_delegates or ())
+        for delegate in self._delegates:
+            if not isinstance(delegate, Delegate):
+                raise AttributeError(f"{delegate!r} is not a delegate from load_delegate")
+        if len(self._delegates) > 1:
+            raise ValueError("an interpreter takes one delegate: the first would leave nothing for the others")
         is_reference = experimental_op_resolver_type is OpResolverType.BUILTIN_REF
         self._options = (
             _thread_count(num_threads),
@@ -115,7 +135,8 @@ class Interpreter(_core.Session):
         self._start(_load_model(model_path, model_content, storage_options))
 
     def _start(self, model: _core.Model) -> None:
-        _core.Session.__init__(self, model, *self._options, self._registerers())
+        delegates = [delegate._native for delegate in self._delegates]
+        _core.Session.__init__(self, model, *self._options, self._registerers(), *delegates)
         self._model = model
         self._subgraphs = model.subgraphs()
         self._runner_lock = allocate_lock()

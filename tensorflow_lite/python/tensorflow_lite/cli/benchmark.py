@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from tensorflow_lite.cli.common import Entry, Exit, read_model, show
+from tensorflow_lite.cli.common import Entry, Exit, delegates, read_model, show
 from tensorflow_lite.cli.saving import replacing
 from tensorflow_lite.interpreter import Interpreter
 from tensorflow_lite.profile import Profile
@@ -31,6 +31,7 @@ def main(options: Namespace) -> Exit:
     source: dict[str, Any] = (
         {"model_content": read_model(options)} if "://" in options.model else {"model_path": options.model}
     )
+    source["experimental_delegates"] = delegates(options)
     np.random.default_rng()  # its import is no part of the model's memory
     before, start = peak_memory(), perf_counter()
     entry = Entry(Interpreter(**source, num_threads=options.threads), options.signature).reshape(options.shape)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tensorflow_lite._extras import require
-from tensorflow_lite.cli.common import Arrays, Entry, Exit, read_model, show
+from tensorflow_lite.cli.common import Arrays, Entry, Exit, delegates, read_model, show
 from tensorflow_lite.interpreter import Interpreter
 
 _CALLS = 3  # in a row, so that state is compared too
@@ -26,7 +26,8 @@ def main(options: Namespace) -> Exit:
 
     def start(feeds: list[Arrays], **settings: Any) -> list[tuple[Entry, list[Arrays]]]:
         """Our interpreter and its results, then each of LiteRT's kernel sets that can run the model."""
-        ours = Entry(Interpreter(model_content=content, num_threads=options.threads, **settings), options.signature)
+        own = {"num_threads": options.threads, "experimental_delegates": delegates(options)}
+        ours = Entry(Interpreter(model_content=content, **own, **settings), options.signature)
         runs = [(ours, [ours(feed) for feed in feeds])]
         for kernels in _KERNELS:
             with contextlib.suppress(RuntimeError, ValueError), warnings.catch_warnings():

@@ -2,7 +2,6 @@
 
 import enum
 import json
-import os
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tensorflow_lite import _remote
+from tensorflow_lite.interpreter import Delegate, load_delegate
 
 Details = dict[str, Any]
 Arrays = dict[str, NDArray[Any]]
@@ -36,8 +36,8 @@ def show(options: Namespace, report: dict[str, Any], lines: list[str]) -> None:
     print(json.dumps(report, indent=2) if options.json else "\n".join(lines))
 
 
-def processors() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def delegates(options: Namespace) -> list[Delegate]:
+    return [load_delegate(options.delegate)] if options.delegate else []
 
 
 class Entry:

@@ -66,6 +66,9 @@ def _parser() -> argparse.ArgumentParser:
     check = command("check", "compare a model's results with LiteRT's")
     check.add_argument("--threads", type=_count, default=1)
 
+    for runner in (run, benchmark, check):
+        runner.add_argument("--delegate", metavar="NAME[:DEVICE]", help="cuda or tensorrt, in a wheel that has it")
+
     command("info", "what this build holds")
     return parser
 

@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from tensorflow_lite.cli.common import Arrays, Entry, Exit, processors, read_model
+from tensorflow_lite._devices import processors
+from tensorflow_lite.cli.common import Arrays, Entry, Exit, delegates, read_model
 from tensorflow_lite.cli.decoding import SUFFIXES, Decoder
 from tensorflow_lite.cli.metadata import Metadata, read_metadata
 from tensorflow_lite.cli.saving import replacing
@@ -28,7 +29,9 @@ def main(options: Namespace) -> Exit:
     threads = options.threads or processors()
     items: list[Item] = [(path,) for given in options.inputs for path in _files(given)]
     workers = min(threads, len(items))
-    interpreter = Interpreter(model_content=content, num_threads=threads // workers)
+    interpreter = Interpreter(
+        model_content=content, experimental_delegates=delegates(options), num_threads=threads // workers
+    )
     entry = Entry(interpreter, options.signature).reshape(options.shape)
     if len(items) == len(options.inputs) == len(entry.inputs) and not options.inputs[0].lower().endswith(".npz"):
         items = [tuple(path for (path,) in items)]

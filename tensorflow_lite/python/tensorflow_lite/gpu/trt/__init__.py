@@ -1,0 +1,1 @@
+"""Builds and runs TensorRT engines through its Python package."""
