@@ -11,6 +11,7 @@ import flatbuffers
 import numpy as np
 import pytest
 from PIL import Image
+from tensorflow_lite.cli.labels import parse_labels
 
 from tests.support import Model, T, single
 from tests.support.interfaces import EXAMPLE, SAMPLE, accumulator, chain, countdown, python, two_signatures
@@ -150,6 +151,7 @@ LABELS = {
     "from one": "1. café\n2. thé vert\n3. 5 euros\n",
     "shuffled": "2:5 euros\n0: café\n\n1:thé vert \n",
     "with a background class": "background\ncafé\nthé vert\n5 euros",
+    "table": 'index,id,name\n0,/m/1,café\n1,"/m/2,3",thé vert\n2,/m/4,"5 euros"',
     "decomposed": "cafe\u0301\nthe\u0301 vert\n5 euros",
 }
 
@@ -160,6 +162,10 @@ def test_labels_as_people_save_them(cli, form):
     np.save("scores.npy", [0.25, 0.5, 0.125])
     printed = cli("run", mirror("float32", [1, 3]), "scores.npy", "--labels=labels.txt", text=True)
     assert printed.splitlines() == ["thé vert  0.5", "café  0.25", "5 euros  0.125"]
+
+
+def test_labels_that_only_look_numbered():
+    assert parse_labels(b"1 star\n2 stars\n3 stars\n4 stars", 4)[1] == "2 stars"
 
 
 @pytest.mark.parametrize(("content", "cause"), [(b"a\nb", "2 labels"), ("a\nb\nc".encode("utf-16"), "UTF-8")])

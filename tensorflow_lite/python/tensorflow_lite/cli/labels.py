@@ -1,5 +1,6 @@
 """Label files: one label a line, with or without its number in front."""
 
+import csv
 import re
 import unicodedata
 
@@ -16,9 +17,7 @@ def parse_labels(content: bytes, classes: int | None) -> dict[int, str]:
         raise ValueError("the labels are not UTF-8 text; save them as UTF-8")
     lines = [line.strip() for line in text.rstrip().splitlines()]
     filled = [line for line in lines if line]
-    numbered = {int(found[1]): found[2] for found in map(_NUMBERED.fullmatch, filled) if found}
-    # Labels such as "5 euros" begin with numbers too, but those are no list of positions.
-    if filled and len(numbered) == len(filled):
+    if numbered := _by_number(filled) or _by_number(_table_rows(filled)):
         if len(numbered) == classes and sorted(numbered) == list(range(1, classes + 1)):
             return {number - 1: label for number, label in numbered.items()}
         if classes is None or max(numbered) < classes:
@@ -30,3 +29,16 @@ def parse_labels(content: bytes, classes: int | None) -> dict[int, str]:
     if len(filled) - 1 == classes and filled[0].lower() == "background":
         return dict(enumerate(filled[1:]))
     raise ValueError(f"there are {len(filled)} labels, but the model has {classes} classes")
+
+
+def _by_number(lines: list[str]) -> dict[int, str]:
+    """Empty unless each line has a number of its own. "1 star, 2 stars, 3 stars, 4 stars" are labels as they stand."""
+    numbered = {int(found[1]): found[2] for found in map(_NUMBERED.fullmatch, lines) if found}
+    return numbered if len(numbered) == len(lines) < 2 * len(set(numbered.values())) else {}
+
+
+def _table_rows(lines: list[str]) -> list[str]:
+    """The first and last columns of what follows a heading such as "index,mid,display_name"."""
+    separator = re.search("[,;\t]", lines[0]) if lines else None
+    rows = list(csv.reader(lines, delimiter=separator[0])) if separator and max(map(len, lines)) < 1000 else []
+    return [f"{row[0]} {row[-1]}" for row in rows[1:]] if len(set(map(len, rows))) == 1 else []
