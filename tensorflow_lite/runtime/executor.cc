@@ -300,6 +300,11 @@ std::vector<int> Executor::variables() const {
   return tensors;
 }
 
-size_t Executor::arena_bytes() const { return allocated_ ? plans_[0]->arena_bytes() : 0; }
+size_t Executor::arena_bytes() const {
+  if (!allocated_) return 0;
+  size_t bytes = plans_[0]->arena_bytes();
+  for (int tensor : source_tensors_) bytes += sources_[tensor]->bytes;
+  return bytes;
+}
 
 }  // namespace tailor

@@ -74,12 +74,12 @@ def test_an_unusable_instruction_set_stops_the_import():
     assert "abacus" in python(code, env=os.environ | {"TFLITE_ISA": "abacus"})
 
 
-def test_import_loads_nothing_but_numpy():
+def test_import_loads_nothing_that_numpy_has_not():
     code = """
         import sys, numpy
         before = set(sys.modules)
         import tensorflow_lite.interpreter
-        print(*{name.partition(".")[0] for name in set(sys.modules) - before} - {"__future__", "atexit", "numpy"})
+        print(*{name.partition(".")[0] for name in set(sys.modules) - before} - {"__future__", "atexit"})
     """
     assert python(code) == "tensorflow_lite"
 

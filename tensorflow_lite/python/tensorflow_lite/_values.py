@@ -1,10 +1,14 @@
 """Converts between what users pass and what a tensor stores, for all but the usual case of an exact array."""
 
+from __future__ import annotations
+
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
 
 _PACKED_BITS = {"int4": 4, "uint4": 4, "int2": 2}
 _STAND_INS = {"string": "S", "resource": "O", "variant": "O", "int4": "int8", "int2": "int8", "uint4": "uint8"}
