@@ -67,6 +67,8 @@ TfLiteTensor* Endpoint::tensor(int index) {
 void Endpoint::Refresh(Handle& handle) {
   const Value* value = nullptr;
   if (executor_.allocated() && !executor_.Read(handle.index, value).ok()) value = nullptr;
+  handle.value = value;
+  values_last_ = false;
   const Shape& shape = value ? value->shape : executor_.shape(handle.index);
   TfLiteTensor& tensor = handle.tensor;
   tensor.dims->size = shape.rank();
@@ -91,7 +93,18 @@ TfLiteStatus Endpoint::Allocate() { return RefreshAndReport(executor_.Allocate()
 
 TfLiteStatus Endpoint::Invoke() {
   environment_.cancelled.store(false, std::memory_order_relaxed);
-  return RefreshAndReport(executor_.Invoke());
+  const Status status = executor_.Invoke();
+  if (!status.ok() || !values_last_) [[unlikely]] {
+    const TfLiteStatus reported = RefreshAndReport(status);
+    values_last_ = status.ok() && executor_.has_static_shapes();
+    return reported;
+  }
+  for (const auto& handle : handles_) {
+    if (!handle->value) continue;
+    handle->tensor.data.data = handle->value->data;
+    handle->tensor.bytes = handle->value->bytes;
+  }
+  return kTfLiteOk;
 }
 
 TfLiteStatus Endpoint::WriteString(const TfLiteTensor& tensor, const void* data, size_t size) {

@@ -32,6 +32,7 @@ class Endpoint {
     TfLiteTensor tensor;
     int index;
     bool is_input;
+    const Value* value = nullptr;
   };
 
   void Refresh(Handle& handle);
@@ -41,6 +42,7 @@ class Endpoint {
   Executor& executor_;
   std::vector<std::unique_ptr<Handle>> handles_;
   std::vector<Handle*> by_index_;
+  bool values_last_ = false;  // the next run leaves each handle its value and its shape
 };
 
 }  // namespace tailor::c

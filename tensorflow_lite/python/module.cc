@@ -43,10 +43,12 @@ Session* SessionOf(PyObject* self) {
   return nullptr;
 }
 
-// Negative for anything but a plain int that could be an index.
+// Negative for anything but an integer that could be an index.
 long PlainIndex(PyObject* object) {
   int overflow;
-  return PyLong_CheckExact(object) ? PyLong_AsLongAndOverflow(object, &overflow) : -1;
+  const long index = PyLong_AsLongAndOverflow(object, &overflow);
+  if (index < 0) PyErr_Clear();
+  return index;
 }
 
 [[gnu::cold]] PyObject* Forward(PyObject* self, const char* method, PyObject* const* arguments, Py_ssize_t count,

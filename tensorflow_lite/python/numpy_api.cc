@@ -92,14 +92,25 @@ PyObject* ScalarClassOf(DataType type) {
   return DtypeOf(type) ? reinterpret_cast<Dtype*>(DtypeOf(type))->scalar_class : Py_None;
 }
 
-const void* ElementsIfExact(PyObject* object, DataType type, const Shape& shape) {
+bool Matches(PyObject* object, DataType type, const Shape& shape) {
   PyObject* dtype = DtypeOf(type);
-  if (Py_TYPE(object) != table[kArrayType] || !dtype) return nullptr;
+  if (Py_TYPE(object) != table[kArrayType] || !dtype) return false;
   const Array& array = *reinterpret_cast<Array*>(object);
-  const bool exact = (array.flags & kContiguousFlag) && array.rank == shape.rank() &&
-                     std::equal(shape.begin(), shape.end(), array.dimensions) &&
-                     (array.dtype == dtype || Call<unsigned char>(kEquivTypes, array.dtype, dtype));
-  return exact ? array.data : nullptr;
+  return array.rank == shape.rank() && std::equal(shape.begin(), shape.end(), array.dimensions) &&
+         (array.dtype == dtype || Call<unsigned char>(kEquivTypes, array.dtype, dtype));
+}
+
+bool CopyElements(PyObject* object, DataType type, const Shape& shape, std::span<std::byte> target) {
+  const Array& array = *reinterpret_cast<Array*>(object);
+  if (target.empty()) return true;
+  if (array.flags & kContiguousFlag) {
+    std::memmove(target.data(), array.data, target.size());
+    return true;
+  }
+  PyObject* view = NewArray(type, shape, target.data(), kWritableFlag);
+  const bool copied = view && PyObject_SetItem(view, Py_Ellipsis, object) == 0;
+  Py_XDECREF(view);
+  return copied;
 }
 
 PyObject* Copy(DataType type, const Shape& shape, const void* data) {

@@ -18,9 +18,10 @@ PyObject* DtypeOf(DataType type);
 // Borrowed: a class such as numpy.float32, or None.
 PyObject* ScalarClassOf(DataType type);
 
-// The elements of `object` if it is an ndarray with exactly this type and shape, in C order; else null, with no
-// exception.
-const void* ElementsIfExact(PyObject* object, DataType type, const Shape& shape);
+// Whether it is an ndarray with exactly this type and shape. Sets no exception.
+bool Matches(PyObject* object, DataType type, const Shape& shape);
+// In C order, from an array that matches. It may overlap the target. Other threads may run meanwhile.
+bool CopyElements(PyObject* object, DataType type, const Shape& shape, std::span<std::byte> target);
 
 // These three need a type that NumPy has.
 PyObject* Copy(DataType type, const Shape& shape, const void* data);

@@ -202,10 +202,11 @@ PyObject* Session::Details(int64_t tensor, int64_t subgraph) {
 PyObject* Session::Write(int64_t tensor, int64_t subgraph, PyObject* array) {
   Value* value;
   TRY_OR_RAISE(Reach(tensor, subgraph, true, value));
-  const void* elements = numpy::ElementsIfExact(array, value->type, value->shape);
-  // The array may be a view of this very tensor.
-  if (elements && value->bytes) std::memmove(value->data, elements, value->bytes);
-  return Py_NewRef(elements ? Py_True : Py_False);
+  if (!numpy::Matches(array, value->type, value->shape)) return Py_NewRef(Py_False);
+  activity_ = Activity::kRunningFixedShapes;
+  const bool copied = numpy::CopyElements(array, value->type, value->shape, {value->data, value->bytes});
+  activity_ = Activity::kIdle;
+  return copied ? Py_NewRef(Py_True) : nullptr;
 }
 
 PyObject* Session::WriteBytes(int64_t tensor, int64_t subgraph, std::string_view content) {

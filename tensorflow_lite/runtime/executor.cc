@@ -11,9 +11,11 @@ namespace {
 constexpr int kMaxExecutors = 100'000;
 constexpr size_t kMaxInlinedValues = 1'000'000;
 
-// Bounds on the plans that are remembered for other input shapes.
-constexpr size_t kSparePlans = 7;
-constexpr size_t kSpareBytes = 64 << 20;
+// The plans that are remembered for other input shapes: a few large ones, or more that are small.
+bool MayRemember(size_t plans, size_t bytes) {
+  return (plans <= 7 && bytes <= 64 << 20) || (plans <= 31 && bytes <= 4 << 20);
+}
+constexpr size_t kPlanBytesPerTensor = 512;  // roughly, for its values and steps
 
 // Gives a value memory that holds zeros, or empty strings.
 Status Clear(Value& value) {
@@ -164,8 +166,9 @@ Status Executor::SelectPlan() {
       std::find_if(plans_.begin(), plans_.end(), [&](const auto& plan) { return plan->source_shapes == shapes; });
   if (match == plans_.end()) {
     size_t spare = 0;
-    for (size_t bytes = 0; spare < std::min(plans_.size(), kSparePlans); ++spare) {
-      if ((bytes += plans_[spare]->arena_bytes()) > kSpareBytes) break;
+    for (size_t bytes = 0; spare < plans_.size(); ++spare) {
+      bytes += plans_[spare]->arena_bytes() + sources_.size() * kPlanBytesPerTensor;
+      if (!MayRemember(spare + 1, bytes)) break;
     }
     plans_.resize(spare);
     std::vector<Value*> values(sources_.size());

@@ -214,7 +214,7 @@ static void LongLife(void) {
     OK(TfLiteInterpreterAllocateTensors(passing));
     OK(TfLiteInterpreterInvoke(passing));
     TfLiteInterpreterDelete(passing);
-    OK(TfLiteInterpreterResizeInputTensor(lasting, 0, (int[]){1 + round % 11, 32, 32, 1}, 4));
+    OK(TfLiteInterpreterResizeInputTensor(lasting, 0, (int[]){1 + round % 41, 32, 32, 1}, 4));
     OK(TfLiteInterpreterAllocateTensors(lasting));
     OK(TfLiteInterpreterInvoke(lasting));
     for (int run = 0; run < 100; ++run) OK(TfLiteInterpreterInvoke(small));

@@ -54,7 +54,7 @@ def test_memory_stays_flat():
         def work(count):
             for i in range(count):
                 load().get_tensor_details()
-                interpreter.resize_tensor_input(0, [1 + i % 11, 32, 32, 1])
+                interpreter.resize_tensor_input(0, [1 + i % 41, 32, 32, 1])
                 interpreter.allocate_tensors()
                 interpreter.resize_tensor_input(0, picture.shape)
                 interpreter.allocate_tensors()
@@ -64,7 +64,7 @@ def test_memory_stays_flat():
                     interpreter.set_tensor(0, picture)
                     interpreter.invoke()
                     interpreter.get_tensor(output)
-        work(50)
+        work(250)
         before = resident()
         work(1000)
         print(resident() - before)

@@ -60,7 +60,7 @@ class Session:
     def _read(self, tensor: int, subgraph: int, /) -> Any:
         """An array or a scalar; the stored bytes for a type that NumPy lacks."""
     def _write(self, tensor: int, subgraph: int, array: object, /) -> bool:
-        """False unless it is an ndarray of the tensor's type and shape, in C order."""
+        """False unless it is an ndarray of the tensor's type and shape."""
     def _write_bytes(self, tensor: int, subgraph: int, content: bytes, /) -> None: ...
     def _view(self, tensor: int, will_write: bool, /) -> NDArray[Any]: ...
     def _save_resources(self) -> list[tuple[bytes, int, list[int], bytes] | None]:
