@@ -198,6 +198,15 @@ tailor_library(
 )
 
 tailor_library(
+    name = "update_in_place",
+    srcs = ["update_in_place.cc"],
+    deps = [
+        ":schedule",
+        "//tensorflow_lite/steps:update",
+    ],
+)
+
+tailor_library(
     name = "windows",
     hdrs = ["windows.h"],
     deps = ["//tensorflow_lite/steps:linear"],

@@ -37,7 +37,7 @@ void MakeView(Value* value, Value* base, size_t offset) {
   value->offset = base->root_offset() + offset;
   value->base = base->root();
   value->in_arena = false;
-  if (value->kept) value->base->kept = true;
+  if (value->kept && value->base->in_arena) value->base->kept = true;
 }
 
 Value* ViewLike(Program& program, Value* base, const Value& like, const Shape& shape, size_t offset) {

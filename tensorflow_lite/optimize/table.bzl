@@ -40,4 +40,5 @@ REWRITES = [
     _rewrite("attend_by_heads", "AttendByHeads", ["BATCH_MATMUL"], _each(["SOFTMAX"], ["float32", "int8"])),
     _rewrite("join_in_place", "JoinInPlace", _JOINING),
     _rewrite("depth_first", "RunDepthFirst", _CONVOLUTIONS),
+    _rewrite("update_in_place", "UpdateStateInPlace", ["WHILE"]),
 ]

@@ -10,7 +10,7 @@ namespace {
 class UpdateStep final : public Step {
  public:
   UpdateStep(Value* whole, Value* update, Value* starts, Value* output, Overhang overhang)
-      : Step("update", {whole, update, starts}, {output}),
+      : Step(kUpdate, {whole, update, starts}, {output}),
         overhang_(overhang),
         box_(Piece::Box(update->shape, update->shape, whole->shape)),
         mover_(box_, SizeOf(whole->type)),

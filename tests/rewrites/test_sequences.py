@@ -50,3 +50,24 @@ def test_a_projected_loop_agrees_with_litert(rng):
 
 def test_a_row_with_another_use_stays_in_the_loop(rng):
     assert len(rewritten(recurrent_layer(rng, "float32", True))) == 1
+
+
+@pytest.mark.parametrize("old_list", ["dropped", "read later", "returned"])
+def test_a_loop_updates_its_list_in_place_unless_it_needs_the_old_one(old_list):
+    def arguments():
+        return [T("int32", [1]), T("float32", [TURNS]), T("float32", [TURNS])]
+
+    condition, body, model = Model(inputs=arguments()), Model(inputs=arguments()), Model()
+    condition.op("LESS", [condition.inputs[0], TURNS], T("bool"))
+    turn, items, other = body.inputs
+    item = body.op("SUM", [other, [0]], keep_dims=True)
+    updated = body.op("DYNAMIC_UPDATE_SLICE", [items, item, turn])
+    if old_list == "returned":
+        other = body.op("RESHAPE", [items, [TURNS]])
+    else:
+        other = body.op("SUB", [updated, items if old_list == "read later" else other])
+    body.given_outputs = [body.op("ADD", [turn, 1]), updated, other]
+    first = [[0], *arguments()[1:]]
+    model.op("WHILE", first, arguments(), cond_subgraph_index=condition, body_subgraph_index=body)
+    model.op("NEG", [first[1]])
+    rewritten(model)
