@@ -1,4 +1,4 @@
-load("//tensorflow_lite:build_defs.bzl", "tailor_library")
+load("//tensorflow_lite:build_defs.bzl", "tailor_library", "tailor_test")
 load(":schema_header.bzl", "schema_header")
 
 package(default_visibility = ["//tensorflow_lite:__subpackages__"])
@@ -65,5 +65,17 @@ tailor_library(
         "validate.cc",
     ],
     hdrs = ["validate.h"],
+    deps = [":graph"],
+)
+
+tailor_test(
+    name = "shape_test",
+    srcs = ["shape_test.cc"],
+    deps = [":graph"],
+)
+
+tailor_test(
+    name = "constant_test",
+    srcs = ["constant_test.cc"],
     deps = [":graph"],
 )

@@ -1,4 +1,4 @@
-load("//tensorflow_lite:build_defs.bzl", "tailor_library")
+load("//tensorflow_lite:build_defs.bzl", "tailor_library", "tailor_test")
 
 package(default_visibility = [
     "//tensorflow_lite/c:__subpackages__",
@@ -53,4 +53,10 @@ tailor_library(
         "//tensorflow_lite/kernels:isa",
         "//tensorflow_lite/model",
     ],
+)
+
+tailor_test(
+    name = "thread_pool_test",
+    srcs = ["thread_pool_test.cc"],
+    deps = [":thread_pool"],
 )

@@ -1,4 +1,4 @@
-load("//tensorflow_lite:build_defs.bzl", "tailor_library")
+load("//tensorflow_lite:build_defs.bzl", "tailor_library", "tailor_test")
 
 package(default_visibility = [
     "//tensorflow_lite/delegate:__pkg__",
@@ -317,4 +317,10 @@ tailor_library(
         ":requantization",
         "//tensorflow_lite/kernels:nibble_product",
     ],
+)
+
+tailor_test(
+    name = "packing_test",
+    srcs = ["packing_test.cc"],
+    deps = [":packing"],
 )
