@@ -11,7 +11,6 @@ import json
 import os
 import sys
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 
@@ -67,8 +66,12 @@ def ours(model, isa=None, **options):
     """Our interpreter for a model's bytes, on the given instruction set or the best one."""
     from tensorflow_lite.interpreter import Interpreter
 
-    with mock.patch.dict(os.environ, {"TFLITE_ISA": isa} if isa else {}):
+    # Not mock.patch.dict, which rewrites every variable and would take most of a small case's time.
+    os.putenv("TFLITE_ISA", isa or os.environ.get("TFLITE_ISA", ""))
+    try:
         return Interpreter(model_content=bytes(model), **options)
+    finally:
+        os.putenv("TFLITE_ISA", os.environ.get("TFLITE_ISA", ""))
 
 
 @functools.cache
