@@ -13,6 +13,7 @@ from tools.starlark import ROOT
 from tools.testing.environment import TestEnvironment
 
 SUPPORT = ROOT / "tests" / "support"
+_TESTS = ["tests/ops", "tests/rewrites"]
 _SAME_BYTES = "same-bytes-"
 
 
@@ -20,7 +21,7 @@ def record(folder: Path, environment: TestEnvironment, quantized_models: Sequenc
     """Leaves the host's full wheel installed, and keeps op tests that are in the folder already."""
     folder.mkdir(parents=True, exist_ok=True)
     has_ops = any(not path.name.startswith(_SAME_BYTES) for path in folder.glob("*.npz"))
-    selected = ["--collect-only", "-qq", "tests/ops/test_coverage.py"] if has_ops else ["-q", "tests/ops"]
+    selected = ["--collect-only", "-qq", "tests/ops/test_coverage.py"] if has_ops else ["-q", *_TESTS]
     environment.run([sys.executable, ROOT / "tools" / "test", "--only", *selected], TFLITE_RECORD_CASES=str(folder))
     environment.run([sys.executable, SUPPORT / "record_own.py", folder, *quantized_models])
 

@@ -36,6 +36,10 @@ class Row:
     runs: list[str] = field(default_factory=list)
     failed: bool = False
 
+    def passed(self, what: str, result: str) -> None:
+        report(f"{self.platform}: {what}: {result}")
+        self.runs.append(f"{what}: {result}")
+
     @contextlib.contextmanager
     def noting_failure(self, what: str) -> Iterator[None]:
         try:
@@ -129,7 +133,7 @@ class Matrix:
             wheel = wheels[headers_version(machine.python_version)]
             with row.noting_failure(machine.label):
                 result = self._run_python(row.platform, machine, wheel, cases.SUPPORT / "replay.py", folder)
-                row.runs.append(f"{machine.label}: {result}")
+                row.passed(machine.label, result)
             if number == 0:
                 with row.noting_failure("the example's own wheel"):
                     answer = self._run_python(row.platform, machine, example, _EXAMPLE.with_name("run.py"))
@@ -143,7 +147,7 @@ class Matrix:
         wheel = self._build_wheel(self._scratch / "tuned", **flags)
         script = "try:\n import tensorflow_lite.interpreter\nexcept ImportError as error:\n print(error)"
         audits.require("avx2" in self._run_python(row.platform, machine, wheel, "-c", script), "it was imported")
-        row.runs.append(f"{machine.label}: an AVX2-only wheel raises ImportError")
+        row.passed(machine.label, "an AVX2-only wheel raises ImportError")
 
     def _run_python(self, name: str, machine: machines.Machine, wheel: Path, *arguments: str | Path) -> str:
         with tempfile.TemporaryDirectory() as site:
@@ -162,7 +166,7 @@ class Matrix:
             result = _last_line(
                 [sys.executable, cases.SUPPORT / "replay_c.py", self._all_cases, sets, *qemu, runner], ROOT
             )
-            row.runs.append(f"C API, qemu {processor}: {result}")
+            row.passed(f"C API, qemu {processor}", result)
 
 
 def _last_line(command: Command, folder: str | Path, **variables: str) -> str:
