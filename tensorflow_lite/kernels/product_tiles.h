@@ -38,7 +38,10 @@ HWY_NOINLINE void MultiplyTiles(const Product& product, const typename Policy::F
   constexpr bool kFetchAhead = HWY_ARCH_X86 && kVectors == kMaxVectors && kRows > 1;
   uintptr_t ahead = reinterpret_cast<uintptr_t>(panel.weights) + local.taps * local.run / 4 * panel.step;
   for (; row < end_row; row += kRows) {
-    Sum sums[kRows * kSteps][kVectors] = {};
+    Sum sums[kRows * kSteps][kVectors];  // `= {}` would not clear NEON vectors
+    TAILOR_UNROLL for (size_t i = 0; i < kRows * kSteps * kVectors; ++i) {
+      sums[i / kVectors][i % kVectors] = hn::Zero(hn::DFromV<Sum>());
+    }
     const std::byte* inputs[kRows];
     TAILOR_UNROLL for (size_t r = 0; r < kRows; ++r) inputs[r] = local.input + local.row_offsets[row + r];
     Policy::template Start<kRows, kVectors>(finish, row, panel.column, sums);
