@@ -24,6 +24,8 @@ _MACHINES = {
     "armv6": {"ARM"},
     "riscv64": {"RISCV"},
 }
+# nanobind marks these dllexport, which no link option undoes. A DLL's names cannot clash with another's.
+_NANOBIND_EXCEPTIONS = ["_ZTVN8nanobind*python_errorE", "_ZTVN8nanobind*builtin_exceptionE"]
 # What every installation of the system has, and for an extension its Python.
 _SYSTEM_LIBRARIES = {
     "linux": ["libc.so*", "libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1", "ld-linux*"],
@@ -41,7 +43,8 @@ def audit_wheel(wheel: Path, platform: Platform, budget: int) -> None:
     require(wheel.stat().st_size <= budget, f"{wheel.name} is {wheel.stat().st_size:,} bytes, over {budget:,}")
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(wheel) as archive:
         (name,) = [name for name in archive.namelist() if name.endswith((".so", ".pyd"))]
-        audit_binary(Path(archive.extract(name, folder)), platform, ["PyInit__core"])
+        exports = ["PyInit__core", *(_NANOBIND_EXCEPTIONS if platform.os == "windows" else [])]
+        audit_binary(Path(archive.extract(name, folder)), platform, exports)
     if "-abi3-" in wheel.name:
         ask([sys.executable, "-m", "abi3audit", "--strict", wheel], 120)
     if platform.wheel_tag.startswith(("manylinux", "musllinux")):
