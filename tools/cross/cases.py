@@ -18,12 +18,14 @@ _SAME_BYTES = "same-bytes-"
 
 
 def record(folder: Path, environment: TestEnvironment, quantized_models: Sequence[Path]) -> None:
-    """Leaves the host's full wheel installed, and keeps op tests that are in the folder already."""
-    folder.mkdir(parents=True, exist_ok=True)
+    """Records, on the host's full wheel, what the folder does not hold yet."""
     has_ops = any(not path.name.startswith(_SAME_BYTES) for path in folder.glob("*.npz"))
-    selected = ["--collect-only", "-qq", "tests/ops/test_coverage.py"] if has_ops else ["-q", *_TESTS]
-    environment.run([sys.executable, ROOT / "tools" / "test", "--only", *selected], TFLITE_RECORD_CASES=str(folder))
-    environment.run([sys.executable, SUPPORT / "record_own.py", folder, *quantized_models])
+    models = [model for model in quantized_models if not (folder / f"{_SAME_BYTES}{model.stem}.npz").exists()]
+    if models or not has_ops:
+        # Collecting a test is enough to have the wheel built and installed.
+        selected = ["--collect-only", "-qq", "tests/ops/test_coverage.py"] if has_ops else ["-q", *_TESTS]
+        environment.run([sys.executable, ROOT / "tools/test", "--only", *selected], TFLITE_RECORD_CASES=str(folder))
+        environment.run([sys.executable, SUPPORT / "record_own.py", folder, *models])
 
 
 def runnable(folder: Path, pairs: set[str] | None) -> list[Path]:
