@@ -30,6 +30,13 @@ jobs:
           echo "all=$all" >> "$GITHUB_OUTPUT"
           echo "native=$(jq -c 'map(select(.runner))' <<< "$all")" >> "$GITHUB_OUTPUT"
 
+  sanitize:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - run: tools/sanitize
+
   test:
     runs-on: ubuntu-24.04
     container: python:3.11-bookworm

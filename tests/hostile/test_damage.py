@@ -1,8 +1,7 @@
 """A damaged file gives a result or a Python exception, never a signal or a hang."""
 
+import os
 from pathlib import Path
-
-import pytest
 
 from tests.support import interfaces
 from tests.support.models import MODELS
@@ -12,8 +11,8 @@ def test_what_the_fuzzers_found(survive):
     survive(*sorted(Path(__file__).with_name("findings").iterdir()))
 
 
-@pytest.mark.parametrize("count", [500, pytest.param(10_000, marks=pytest.mark.slow)])
-def test_random_corruptions(survive, count):
+def test_random_corruptions(survive):
+    count = int(os.environ.get("TFLITE_TEST_CORRUPTIONS", 500))
     stateful = [interfaces.recurrent(), interfaces.accumulator(), interfaces.two_signatures()]
     outcomes = survive(*MODELS, *(stateful if len(MODELS) == 1 else []), corruptions=count)
     kinds = [line.split()[0] for line in outcomes]

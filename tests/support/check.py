@@ -56,7 +56,7 @@ def check(
     steps:      how far a quantized output may lie from the oracle's, and `bias` how far on average.
     same_bytes: whether all sets and thread counts must agree exactly; by default, for all but floats.
     """
-    content = _content(model)
+    content = bytes(model)
     feeds = feeds or _feeds(model, calls)
     if expected:
         answers = [expected(*feed) for feed in feeds]
@@ -83,16 +83,7 @@ def check(
 def refused(model, match, feeds=None):
     """Checks that loading, allocating or running a Model raises an error that matches."""
     with pytest.raises((ValueError, RuntimeError), match=match):
-        run(ours(_content(model)), feeds or _feeds(model, 1))
-
-
-def _content(model):
-    """The file. tools/sanitize collects the small ones, as seeds for the fuzzers."""
-    content = bytes(model)
-    if (folder := os.environ.get("TFLITE_RECORD_MODELS")) and len(content) <= 20_000:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        Path(folder, hashlib.sha256(content).hexdigest()[:16]).write_bytes(content)
-    return content
+        run(ours(model), feeds or _feeds(model, 1))
 
 
 def _record(case):

@@ -10,6 +10,7 @@ import functools
 import json
 import os
 import sys
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -66,10 +67,14 @@ def ours(model, isa=None, **options):
     """Our interpreter for a model's bytes, on the given instruction set or the best one."""
     from tensorflow_lite.interpreter import Interpreter
 
+    model = bytes(model)
+    if (seeds := os.environ.get("TFLITE_RECORD_MODELS")) and len(model) <= 20_000:  # for the fuzzers
+        Path(seeds).mkdir(parents=True, exist_ok=True)
+        Path(seeds, f"{zlib.crc32(model):08x}").write_bytes(model)
     # Not mock.patch.dict, which rewrites every variable and would take most of a small case's time.
     os.putenv("TFLITE_ISA", isa or os.environ.get("TFLITE_ISA", ""))
     try:
-        return Interpreter(model_content=bytes(model), **options)
+        return Interpreter(model_content=model, **options)
     finally:
         os.putenv("TFLITE_ISA", os.environ.get("TFLITE_ISA", ""))
 
