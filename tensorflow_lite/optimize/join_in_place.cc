@@ -7,7 +7,9 @@ namespace tailor::optimize {
 
 void JoinInPlace(Program& program) {
   const auto is_movable = [&](Value* root) { return root->in_arena && program.Owns(root); };
-  for (auto& step : program.steps) {
+  // Backwards, so that nested concatenations make no long chain of views.
+  for (size_t position = program.steps.size(); position-- > 0;) {
+    auto& step = program.steps[position];
     auto* copy = step->has_effects ? nullptr : step->As<CopyStep>();
     if (!copy || !is_movable(copy->output()->root())) continue;
     Value* whole = copy->output();

@@ -49,7 +49,9 @@ Value* ViewLike(Program& program, Value* base, const Value& like, const Shape& s
 }
 
 void InheritNodes(Step& step, const Step& other) {
+  constexpr size_t kMaxNodes = 256;  // a list that grew with each link of a chain would take quadratic time
   for (int node : other.nodes) {
+    if (step.nodes.size() == kMaxNodes) break;
     const auto place = std::lower_bound(step.nodes.begin(), step.nodes.end(), node);
     if (place == step.nodes.end() || *place != node) step.nodes.insert(place, node);
   }

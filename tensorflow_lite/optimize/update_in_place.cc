@@ -8,12 +8,14 @@ namespace tailor::optimize {
 
 void UpdateStateInPlace(Program& program) {
   if (!program.is_whole) return;
-  // The subgraph's inputs that may be overwritten, but for something later that needs them.
-  std::vector<Value*> needed;
+  // By tensor: the subgraph's inputs that could be overwritten, but for something later that needs them.
+  std::vector<bool> needed;
   const auto need = [&](Value* value) {
-    Value* root = value->root();
-    const bool is_new = root->disposable && std::ranges::find(needed, root) == needed.end();
-    if (is_new) needed.push_back(root);
+    const Value* root = value->root();
+    if (!root->disposable) return false;
+    needed.resize(std::max<size_t>(needed.size(), root->tensor + 1));
+    const bool is_new = !needed[root->tensor];
+    needed[root->tensor] = true;
     return is_new;
   };
   for (const auto& value : program.values) {

@@ -34,6 +34,13 @@ def test_pool_of_a_large_image(rng, op, dtype):
     check(pool(op, x, (3, 3), (2, 2), padding="SAME"), steps=0)
 
 
+@pytest.mark.parametrize("op", ["AVERAGE_POOL_2D", "MAX_POOL_2D", "L2_POOL_2D"])
+@pytest.mark.parametrize("width", [47, 9])
+def test_pool_over_the_whole_height_of_one_image(op, width):
+    x = T("float32", [1, 48, 47, 40])
+    check(pool(op, x, (48, width), (1, 4), padding="VALID", fused_activation_function="RELU"))
+
+
 @covers("AVERAGE_POOL_2D", types=["float16"])
 def test_average_pool_in_half_precision(rng, dtype):
     for channels in CHANNELS:

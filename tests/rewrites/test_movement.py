@@ -71,6 +71,17 @@ def test_results_are_written_into_their_concatenation():
     assert rewritten(model) == ["CUMSUM", "CUMSUM", "CUMSUM", "EXP", "CUMSUM"]
 
 
+def test_long_chains_of_copies_vanish():
+    model = Model()
+    x, row = computed(model, [2, 3]), T("float32", [1, 3])
+    order = T.of([1, 0])
+    for _ in range(1000):
+        x = model.op("TRANSPOSE", [x, order])
+    for _ in range(300):
+        x = model.op("CONCATENATION", [x, model.op("CUMSUM", [row, 0])], axis=0)
+    assert set(rewritten(model)) == {"CUMSUM"}
+
+
 def random_move(rng, model, x, others):
     """Applies an op to `x`, whose shape it returns with the result."""
     shape, axis = list(x.shape), int(rng.integers(len(x.shape)))

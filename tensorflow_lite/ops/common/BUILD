@@ -27,6 +27,12 @@ tailor_library(
 )
 
 tailor_library(
+    name = "parts",
+    hdrs = ["parts.h"],
+    deps = ["//tensorflow_lite/core:geometry"],
+)
+
+tailor_library(
     name = "shapes",
     srcs = ["shapes.cc"],
     hdrs = ["shapes.h"],

@@ -8,6 +8,7 @@ tailor_library(
     deps = [
         "//tensorflow_lite/kernels/image:pool",
         "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:parts",
         "//tensorflow_lite/steps:pool",
     ],
 )

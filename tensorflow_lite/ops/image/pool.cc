@@ -5,6 +5,7 @@
 
 #include "tensorflow_lite/core/arithmetic.h"
 #include "tensorflow_lite/ops/common/checks.h"
+#include "tensorflow_lite/ops/common/parts.h"
 #include "tensorflow_lite/steps/pool.h"
 
 namespace tailor::ops {
@@ -33,6 +34,25 @@ auto WithPositions(kernels::PoolFunction kernel, PoolArgs args, Value* image, Va
   };
 }
 
+// A window that is the whole image gives threads one row to share. So this pools bands of it, and leaves `args` to pool
+// what it returns. For floats, which do not round to steps in between.
+Value* PoolBands(Lowering& op, const char* kind, kernels::PoolFunction kernel, Value* image, PoolArgs& args) {
+  const int bands = static_cast<int>(PartsOf(args.input_height, image->shape.Product(2, 4)));
+  Window& window = args.window;
+  if (bands == 1 || image->type != DataType::kFloat32 || image->shape[0] > 1 || args.output_height > 1 ||
+      window.y.size != args.input_height || window.y.padding) {
+    return image;
+  }
+  PoolArgs first = args;
+  first.window.y = {args.input_height / bands, args.input_height / bands};
+  first.output_height = bands;
+  first.clamp = {};
+  Value* pooled = op.program.NewValue(image->type, {1, bands, args.output_width, args.channels});
+  op.Emit(std::make_unique<PoolStep>(kind, image, pooled, kernel, first));
+  window = {{bands, bands}, {}};
+  return pooled;
+}
+
 Status LowerPool(Lowering& op, const char* kind, kernels::PoolFunction kernel) {
   TAILOR_TRY(op.Expect(1, 1));
   Value* input = op.input(0);
@@ -46,6 +66,7 @@ Status LowerPool(Lowering& op, const char* kind, kernels::PoolFunction kernel) {
       "the window is too large");
   Value* output = op.Output(0, shape, input->type);
   TAILOR_TRY(FusedClamp(op.option(Pool2DOptions::fused_activation_function), *output, args.clamp));
+  input = PoolBands(op, kind, kernel, input, args);
   op.Emit(std::make_unique<PoolStep>(kind, input, output, kernel, args));
   return {};
 }

@@ -83,6 +83,7 @@ tailor_library(
     deps = [
         "//tensorflow_lite/core:geometry",
         "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:parts",
         "//tensorflow_lite/steps/reduce:step",
     ],
 )

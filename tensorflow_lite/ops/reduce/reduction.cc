@@ -1,24 +1,16 @@
 #include "tensorflow_lite/ops/reduce/reduction.h"
 
 #include "tensorflow_lite/core/arithmetic.h"
+#include "tensorflow_lite/ops/common/parts.h"
 
 namespace tailor::ops {
 namespace {
 
-// A divisor of `length`: the largest up to `most`, or 1 if none is near it.
-int64_t DivisorUpTo(int64_t length, int64_t most) {
-  for (int64_t divisor = most; divisor > 1 && divisor > most - 256; --divisor) {
-    if (length % divisor == 0) return divisor;
-  }
-  return 1;
-}
-
-// Long, narrow columns leave lanes and threads idle. So they are cut into parts, and several rows are seen as one; a
-// second pass combines what that leaves.
+// Long columns are cut into parts for threads, and narrow ones fill the lanes by seeing several rows as one. A second
+// pass combines what that leaves.
 void AddPass(Axis axis, std::vector<Axis>& passes) {
   constexpr int64_t kWide = 256, kLong = 256;
-  const int64_t parts =
-      axis.outer == 1 && axis.inner < 2 * kWide && axis.length >= 16 * kLong ? DivisorUpTo(axis.length, 8) : 1;
+  const int64_t parts = axis.outer == 1 ? PartsOf(axis.length, axis.inner) : 1;
   const bool narrow = axis.inner > 1 && axis.inner < kWide / 2 && axis.length >= kLong;
   const int64_t folds =
       narrow ? DivisorUpTo(axis.length / parts, Least(kWide / axis.inner, axis.length / parts / 16)) : 1;
