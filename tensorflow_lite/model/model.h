@@ -19,6 +19,9 @@ class Model {
   static Status FromBytes(const void* data, size_t size, std::shared_ptr<const void> owner,
                           std::shared_ptr<const Model>& model);
 
+  // For a graph that is valid already. The model has no file.
+  static std::shared_ptr<const Model> FromGraph(Graph graph);
+
   const Graph& graph() const { return graph_; }
 
   // Writes the file as it was loaded, weights that were released included, to `file_size()` bytes at `target`.
