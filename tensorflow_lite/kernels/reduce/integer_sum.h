@@ -6,9 +6,14 @@
 
 namespace tailor::kernels {
 
-struct IntegerSumKernels {
-  Reduction of_int8, of_uint8, of_int32;
+struct ByteSums {
+  Reduction of_bytes, of_int32;
 };
-TAILOR_DECLARE_KERNELS(IntegerSumKernels);
+
+// A table for each type, so that the linker drops the other.
+struct Int8Sums : ByteSums {};
+struct UInt8Sums : ByteSums {};
+TAILOR_DECLARE_KERNELS(Int8Sums);
+TAILOR_DECLARE_KERNELS(UInt8Sums);
 
 }  // namespace tailor::kernels

@@ -76,7 +76,7 @@ struct Reducer {
 
   static void Rows(const void* source, size_t rows, size_t length, void* out, float scale) {
     const In* in = static_cast<const In*>(source);
-    if (length == 2 && sizeof(Out) == 4) {
+    if (hwy::IsFloat<Out>() && length == 2) {
       return Sweep(rows, out, [&](size_t i) TAILOR_LAMBDA {
         const Vec<Out> low = Load(in + 2 * i), high = Load(in + 2 * i + kStep);
         return Finish(How::Combine(hn::ConcatEven(kTag<Out>, high, low), hn::ConcatOdd(kTag<Out>, high, low)), scale);

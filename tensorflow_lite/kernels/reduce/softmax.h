@@ -37,8 +37,7 @@ struct Softmax {
 
 TAILOR_SOFTMAX_KERNELS(FloatSoftmax);
 TAILOR_SOFTMAX_KERNELS(FloatLogSoftmax);
-// These give the same bytes on every instruction set.
+// To bytes or to int16, as the range says. It gives the same results on every instruction set.
 TAILOR_SOFTMAX_KERNELS(ByteSoftmax);
-TAILOR_SOFTMAX_KERNELS(ByteToInt16Softmax);
 
 }  // namespace tailor::kernels

@@ -15,17 +15,16 @@ HWY_INLINE Floats PowerOfTwo(Floats x) {
 }
 
 // Bytes are read as unsigned: flipping the sign bit keeps their differences, and flipping all bits negates those.
-template <class T>
 struct BytePolicy {
   using In = uint8_t;
-  using Out = T;
   static constexpr size_t kSummedLanes = Softmax::kWidestVector;
 
   HWY_INLINE explicit BytePolicy(const SoftmaxParams& params)
       : flip(hn::Set(kInt, (params.is_signed ? 128 : 0) ^ (params.beta < 0 ? 255 : 0))),
         rate(hn::Set(kFloat, HWY_MAX(HWY_MIN(__builtin_fabsf(params.beta), 64.0f) * 1.44269504f, 0x1p-60f))),
         quantize(params.zero_point, static_cast<int>(params.range.min), static_cast<int>(params.range.max)),
-        scale(params.output_scale) {}
+        scale(params.output_scale),
+        output_size(params.range.max > UINT8_MAX ? 2 : 1) {}
 
   HWY_INLINE Floats Load(const uint8_t* in) const {
     return hn::ConvertTo(kFloat,
@@ -43,23 +42,25 @@ struct BytePolicy {
     for (float& lane : lanes) lane = 1 / (lane * scale);
     return hn::Load(kFloat, lanes);
   }
-  HWY_INLINE auto Result(Floats kept, Floats correction) const {
-    return hn::TruncateTo(hn::Rebind<T, decltype(kInt)>(),
-                          hn::BitCast(kTag<uint32_t>, quantize(hn::Mul(kept, correction))));
+  HWY_INLINE void Write(const float* kept, size_t count, Floats correction, void* out) const {
+    const auto write = [&](auto narrow) TAILOR_LAMBDA {
+      Sweep(count, out, [&](size_t i) TAILOR_LAMBDA {
+        const Ints steps = quantize(hn::Mul(LoadAt<float>(kept, i), correction));
+        return hn::TruncateTo(narrow, hn::BitCast(kTag<uint32_t>, steps));
+      });
+    };
+    output_size == 1 ? write(hn::Rebind<uint8_t, decltype(kInt)>()) : write(hn::Rebind<uint16_t, decltype(kInt)>());
   }
 
   Ints flip;
   Floats rate;
   Quantizer quantize;
   float scale;
+  size_t output_size;
 };
-
-template <class T>
-constexpr Softmax kSoftmax = {SoftmaxOfRows<BytePolicy<T>>, SoftmaxOfColumns<BytePolicy<T>>};
 
 }  // namespace
 
-TAILOR_DEFINE_KERNELS(ByteSoftmax) = {kSoftmax<uint8_t>};
-TAILOR_DEFINE_KERNELS(ByteToInt16Softmax) = {kSoftmax<uint16_t>};
+TAILOR_DEFINE_KERNELS(ByteSoftmax) = {{SoftmaxOfRows<BytePolicy>, SoftmaxOfColumns<BytePolicy>}};
 
 }  // namespace tailor::kernels::TAILOR_ISA

@@ -7,8 +7,7 @@ namespace {
 template <bool kLog>
 struct FloatPolicy {
   using In = float;
-  using Out = float;
-  static constexpr size_t kSummedLanes = kLanes;
+  static constexpr size_t kSummedLanes = kLanes, output_size = sizeof(float);
 
   // A beta of zero would make NaN of the minus infinity that pads a row.
   HWY_INLINE explicit FloatPolicy(const SoftmaxParams& params)
@@ -21,8 +20,10 @@ struct FloatPolicy {
     return power;
   }
   HWY_INLINE Floats Correction(Floats sum) const { return kLog ? Log(sum) : hn::Div(Splat(1), sum); }
-  HWY_INLINE Floats Result(Floats kept, Floats correction) const {
-    return kLog ? hn::Sub(kept, correction) : hn::Mul(kept, correction);
+  HWY_INLINE void Write(const float* kept, size_t count, Floats correction, void* out) const {
+    Sweep(count, out, [&](size_t i) TAILOR_LAMBDA {
+      return kLog ? hn::Sub(LoadAt<float>(kept, i), correction) : hn::Mul(LoadAt<float>(kept, i), correction);
+    });
   }
 
   Floats sign, beta;

@@ -1,7 +1,7 @@
 // The three passes of a softmax, written once. A policy, made from the parameters, has
 //   - Load: elements as floats, negated if beta is negative;
 //   - Exponentiate: the exponential of an element's distance from the peak, and what to keep in its place;
-//   - Correction: a function of the sum, and Result: the output for what was kept and that;
+//   - Correction: a function of the sum, and Write: stores the outputs for some kept elements and that;
 //   - kSummedLanes: how many partial sums a row has. With the widest vector's count, every set adds in one order.
 #pragma once
 
@@ -28,7 +28,7 @@ void SoftmaxOfRows(const void* source, size_t rows, size_t length, void* target,
   constexpr size_t kBatch = 16, kSums = Policy::kSummedLanes / kLanes;
   const Policy policy(params);
   const auto* in = static_cast<const typename Policy::In*>(source);
-  auto* out = static_cast<typename Policy::Out*>(target);
+  auto* out = static_cast<std::byte*>(target);
   const size_t pitch = RoundUp(length, Policy::kSummedLanes), whole = length / kLanes * kLanes;
   const size_t batch = rows == 1 ? 1 : Least(kBatch, Most(4096 / pitch, 1));
   const Floats nothing = hn::Neg(hn::Inf(kFloat));
@@ -64,10 +64,8 @@ void SoftmaxOfRows(const void* source, size_t rows, size_t length, void* target,
     TAILOR_NO_UNROLL for (size_t row = 0; row < count; row += kLanes) {
       hn::Store(policy.Correction(hn::Load(kFloat, of_row + row)), kFloat, of_row + row);
     }
-    TAILOR_NO_UNROLL for (size_t row = 0; row < count; ++row, out += length) {
-      const Floats correction = hn::Set(kFloat, of_row[row]);
-      const float* const kept = scratch + row * pitch;
-      Sweep(length, out, [&](size_t i) TAILOR_LAMBDA { return policy.Result(hn::Load(kFloat, kept + i), correction); });
+    TAILOR_NO_UNROLL for (size_t row = 0; row < count; ++row, out += length * policy.output_size) {
+      policy.Write(scratch + row * pitch, length, hn::Set(kFloat, of_row[row]), out);
     }
   }
 }
@@ -79,7 +77,7 @@ void SoftmaxOfColumns(const void* source, size_t length, size_t stride, size_t w
   float* const end = scratch + length * kLanes;
   for (size_t column = 0; column < width; column += kLanes) {
     const auto* in = static_cast<const typename Policy::In*>(source) + column;
-    auto* out = static_cast<typename Policy::Out*>(target) + column;
+    auto* out = static_cast<std::byte*>(target) + column * policy.output_size;
     Floats peak = hn::Neg(hn::Inf(kFloat)), sum = hn::Zero(kFloat);
     TAILOR_NO_UNROLL for (float* kept = scratch; kept != end; kept += kLanes, in += stride) {
       const Floats x = policy.Load(in);
@@ -90,13 +88,9 @@ void SoftmaxOfColumns(const void* source, size_t length, size_t stride, size_t w
       sum = hn::Add(sum, policy.Exponentiate(kept, peak));
     }
     const Floats correction = policy.Correction(sum);
-    TAILOR_NO_UNROLL for (float* kept = scratch; kept != end; kept += kLanes, out += stride) {
-      const auto result = policy.Result(hn::Load(kFloat, kept), correction);
-      if (HWY_LIKELY(column + kLanes <= width)) {
-        hn::StoreU(result, hn::DFromV<decltype(result)>(), out);
-      } else {
-        StoreFirst(result, out, width - column);
-      }
+    const size_t count = Least(kLanes, width - column);
+    TAILOR_NO_UNROLL for (float* kept = scratch; kept != end; kept += kLanes, out += stride * policy.output_size) {
+      policy.Write(kept, count, correction, out);
     }
   }
 }

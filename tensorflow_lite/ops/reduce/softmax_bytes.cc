@@ -15,11 +15,10 @@ Status LowerByteSoftmax(Lowering& op) {
   const bool widens = declared.type == DataType::kInt16;
   Value* input = op.input(0);
   Value* output = op.Output(0, input->shape, widens ? declared.type : input->type);
-  const kernels::Softmax* softmax = &kernels::Get<kernels::ByteSoftmax>(op.environment.isa);
-  if (widens) softmax = &kernels::Get<kernels::ByteToInt16Softmax>(op.environment.isa);
+  const auto& softmax = kernels::Get<kernels::ByteSoftmax>(op.environment.isa);
   const kernels::SoftmaxParams params = {beta * input->scale(), input->type == DataType::kInt8, output->scale(),
                                          output->zero_point(), RangeOf(output->type)};
-  op.Emit(std::make_unique<SoftmaxStep>(input, output, *softmax, params));
+  op.Emit(std::make_unique<SoftmaxStep>(input, output, softmax, params));
   return {};
 }
 

@@ -12,7 +12,12 @@ _WIDE = _lowering("reduce_wide", "LowerWideReduce")
 _BYTES = ["int8", "uint8"]
 _WIDER = ["int16", "int32", "int64"]
 
-_SUM = {_FLOAT: ["float32"], _lowering("reduce_bytes", "LowerByteSum"): _BYTES, _WIDE: _WIDER}
+_SUM = {
+    _FLOAT: ["float32"],
+    _lowering("reduce_bytes", "LowerInt8Sum"): ["int8"],
+    _lowering("reduce_bytes", "LowerUInt8Sum"): ["uint8"],
+    _WIDE: _WIDER,
+}
 _EXTREME = {_FLOAT: ["float32"], _BYTE_EXTREME: _BYTES, _WIDE: _WIDER}
 _POSITION = {_lowering("extremes", "LowerArgExtreme"): ["float32", "int32", "bool"] + _BYTES}
 _UNSORTED = {_lowering("segments", "LowerUnsortedSegments"): ["float32", "int32"]}
