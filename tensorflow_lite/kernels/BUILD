@@ -141,6 +141,7 @@ tailor_library(
         "product_integer.h",
         "product_tiles.h",
         "requantize.h",
+        "tile_arithmetic.h",
     ],
     visibility = ["//visibility:private"],
     deps = [

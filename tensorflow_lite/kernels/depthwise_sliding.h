@@ -1,5 +1,6 @@
-// The 8-bit depthwise convolution for square windows of 3 or 5 on processors with a byte dot product. It walks down a
-// column one vector wide, with the taps of a row side by side in each lane and the unfinished sums in registers.
+// The 8-bit depthwise convolution for square windows of 3 or 5 on Arm, and wherever there is a byte dot product. It
+// walks down a column one vector wide, with the taps of a row side by side in each lane and the unfinished sums in
+// registers.
 #pragma once
 
 #include "tensorflow_lite/kernels/product.h"
@@ -34,7 +35,7 @@ struct SlidingDepthwise {
 
 struct SlidingDepthwiseKernels {
   using Function = void (*)(const SlidingDepthwise&);
-  // By a vertical stride of 1 or 2. All null without the instruction.
+  // By a vertical stride of 1 or 2. All null on other processors.
   Function size_3[2], size_3_with_zero_point[2], size_5[2];
 };
 TAILOR_DECLARE_DOT_KERNELS(SlidingDepthwiseKernels);

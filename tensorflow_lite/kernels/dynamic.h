@@ -33,7 +33,7 @@ TAILOR_DECLARE_KERNELS(DynamicKernels);
 // output = clamp(row scale * column scale * (sum - zero point * column sum) + bias)
 struct DynamicFinish {
   const RowScale* row_scales;
-  const int32_t* column_sums;
+  const int32_t *column_sums, *excess;  // the second only if the layout has one
   const float* column_scales;
   FloatFinish floats;
 };
@@ -41,7 +41,7 @@ struct DynamicFinish {
 struct DynamicProduct {
   ProductLayout layout;
   void (*stage)(const Staging&);
-  void (*sum_columns)(const Product&, int32_t* sums);
+  void (*sum_columns)(const Product&, int32_t staged_value, int32_t* sums);
   void (*multiply)(const Product&, const DynamicFinish&);
 };
 TAILOR_DECLARE_DOT_KERNELS(DynamicProduct);

@@ -17,6 +17,21 @@ inline constexpr bool kHas32Registers = true;
 inline constexpr bool kHas32Registers = false;
 #endif
 
+#if defined(__ARM_NEON)
+inline constexpr bool kIsNeon = true;
+#else
+inline constexpr bool kIsNeon = false;
+#endif
+
+// Keeps the compiler from starting later work before this value is done, which would take more registers than there
+// are.
+template <class V>
+static HWY_INLINE void FinishHere([[maybe_unused]] V& value) {
+#if defined(__ARM_NEON)
+  asm volatile("" : "+w"(value.raw) : : "memory");
+#endif
+}
+
 // Each 32-bit lane of a dot product's operands holds kGroup activations or weights.
 struct WordDot {
   static constexpr int kGroup = 2;
@@ -63,22 +78,141 @@ struct ByteDot {
 using ByteDot = WordDot;  // bytes are widened first
 #endif
 
+#if defined(__aarch64__)
+static HWY_INLINE Vec<int16_t> AddPairs(Vec<int16_t> a, Vec<int16_t> b) {
+  return Vec<int16_t>(vpaddq_s16(a.raw, b.raw));
+}
+#elif defined(__ARM_NEON)
+static HWY_INLINE Vec<int16_t> AddPairs(Vec<int16_t> a, Vec<int16_t> b) {
+  return Vec<int16_t>(vcombine_s16(vpadd_s16(vget_low_s16(a.raw), vget_high_s16(a.raw)),
+                                   vpadd_s16(vget_low_s16(b.raw), vget_high_s16(b.raw))));
+}
+#endif
+
 // Four signed bytes by four weights of 0 to 15 in each lane. Up to kMostSteps go between Open and Close.
 struct NibbleDot {
-  static constexpr bool kNative = ByteDot::kGroup == 4;
+  static constexpr bool kNative = ByteDot::kGroup == 4 || kIsNeon;
   static constexpr size_t kMostSteps = kNative ? SIZE_MAX : 8;  // what 16-bit partial sums can hold
 
   static HWY_INLINE Ints Open(Ints sum) { return kNative ? sum : hn::Zero(kInt); }
   static HWY_INLINE Ints Accumulate(Ints partial, Ints activations, Ints weights) {
-    if constexpr (kNative) return ByteDot::Accumulate(partial, weights, activations);
+    if constexpr (ByteDot::kGroup == 4) return ByteDot::Accumulate(partial, weights, activations);
+#if defined(__ARM_NEON)
+    const int8x16_t a = vreinterpretq_s8_s32(activations.raw), w = vreinterpretq_s8_s32(weights.raw);
+    const Vec<int16_t> low(vmull_s8(vget_low_s8(a), vget_low_s8(w))), high(vmull_s8(vget_high_s8(a), vget_high_s8(w)));
+    return Ints(vpadalq_s16(partial.raw, AddPairs(low, high).raw));
+#else
     const auto products =
         hn::SatWidenMulPairwiseAdd(kTag<int16_t>, hn::BitCast(kByte, weights), hn::BitCast(kTag<int8_t>, activations));
     return hn::BitCast(kInt, hn::Add(hn::BitCast(kTag<int16_t>, partial), products));
+#endif
   }
   static HWY_INLINE Ints Close(Ints sum, Ints partial) {
     return kNative ? partial : hn::Add(sum, hn::SumsOf2(hn::BitCast(kTag<int16_t>, partial)));
   }
 };
+
+// NEON's arithmetic for the matrix product's tiles, where a row's activations meet every column; see tile_arithmetic.h.
+#if defined(__ARM_NEON)
+// Multiplies that widen, with the two weights of each column in separate registers.
+struct NeonWordDot {
+  static constexpr int kGroup = 2, kActivationOffset = 0;
+
+  static HWY_INLINE int16x4x2_t LoadWeights(const std::byte* packed) {
+    const int16x4_t pairs = vld1_s16(reinterpret_cast<const int16_t*>(packed));
+    return {{vshr_n_s16(vshl_n_s16(pairs, 8), 8), vshr_n_s16(pairs, 8)}};
+  }
+  static HWY_INLINE Ints Accumulate(Ints sum, int16x4x2_t activations, int16x4x2_t weights) {
+    return Ints(vmlal_s16(vmlal_s16(sum.raw, weights.val[0], activations.val[0]), weights.val[1], activations.val[1]));
+  }
+  static HWY_INLINE int16x4x2_t Broadcast(const std::byte* input) {
+    return vld2_dup_s16(reinterpret_cast<const int16_t*>(input));
+  }
+  template <int kLane>
+  static HWY_INLINE int16x4x2_t Lane(Bytes row) {
+    const int16x8_t words = vreinterpretq_s16_u8(row.raw);
+    const int16x4_t half = kLane < 2 ? vget_low_s16(words) : vget_high_s16(words);
+    return {{vdup_lane_s16(half, kLane % 2 * 2), vdup_lane_s16(half, kLane % 2 * 2 + 1)}};
+  }
+};
+
+// Sixteen byte products in three instructions. Two products share 16 bits, which their sum could overflow but their
+// difference cannot. So the last two activations are complemented and subtracted: -(~a) w = a w + w.
+struct NeonByteDot {
+  static constexpr int kGroup = 4, kActivationOffset = 128;
+
+#if defined(__aarch64__)
+  // Two vectors of columns share a load and its registers.
+  struct Weights {
+    int16x8x2_t both;
+    bool second;
+  };
+  static HWY_INLINE Weights LoadWeights(const std::byte* packed, size_t vector = 0) {
+    return {vld2q_s16(reinterpret_cast<const int16_t*>(packed) + vector / 2 * 16), vector % 2 == 1};
+  }
+  static HWY_INLINE int16x8x2_t Broadcast(const std::byte* input) {
+    const int16x8x2_t pairs = vld2q_dup_s16(reinterpret_cast<const int16_t*>(input));
+    return {{pairs.val[0], vmvnq_s16(pairs.val[1])}};
+  }
+  static HWY_INLINE Ints Accumulate(Ints sum, int16x8x2_t activations, Weights weights) {
+    const int8x16_t a = vreinterpretq_s8_s16(activations.val[0]), w = vreinterpretq_s8_s16(weights.both.val[0]);
+    const int8x16_t b = vreinterpretq_s8_s16(activations.val[1]), x = vreinterpretq_s8_s16(weights.both.val[1]);
+    return Ints(vpadalq_s16(
+        sum.raw, weights.second ? vmlsl_high_s8(vmull_high_s8(a, w), b, x)
+                                : vmlsl_s8(vmull_s8(vget_low_s8(a), vget_low_s8(w)), vget_low_s8(b), vget_low_s8(x))));
+  }
+#else
+  static HWY_INLINE int16x4x2_t LoadWeights(const std::byte* packed) {
+    return vld2_s16(reinterpret_cast<const int16_t*>(packed));
+  }
+  static HWY_INLINE int16x4x2_t Broadcast(const std::byte* input) {
+    const int16x4x2_t pairs = vld2_dup_s16(reinterpret_cast<const int16_t*>(input));
+    return {{pairs.val[0], vmvn_s16(pairs.val[1])}};
+  }
+  static HWY_INLINE Ints Accumulate(Ints sum, int16x4x2_t activations, int16x4x2_t weights) {
+    const int16x8_t first = vmull_s8(vreinterpret_s8_s16(activations.val[0]), vreinterpret_s8_s16(weights.val[0]));
+    return Ints(vpadalq_s16(
+        sum.raw, vmlsl_s8(first, vreinterpret_s8_s16(activations.val[1]), vreinterpret_s8_s16(weights.val[1]))));
+  }
+#endif
+};
+#endif
+
+#if defined(__ARM_NEON)
+// Adds the products of eight 16-bit lanes to two vectors of sums.
+static HWY_INLINE void AddWidened(Ints* sums, Vec<int16_t> a, Vec<int16_t> b) {
+  sums[0] = Ints(vmlal_s16(sums[0].raw, vget_low_s16(a.raw), vget_low_s16(b.raw)));
+  sums[1] = Ints(vmlal_s16(sums[1].raw, vget_high_s16(a.raw), vget_high_s16(b.raw)));
+}
+#endif
+
+#if defined(__ARM_FEATURE_MATMUL_INT8)
+// Two rows by two columns, eight deep, in one instruction.
+struct MatrixDot {
+  static constexpr int kGroup = 8, kActivationOffset = 128;
+
+  static HWY_INLINE int8x16_t LoadRows(const std::byte* first, const std::byte* second) {
+    return vcombine_s8(vld1_s8(reinterpret_cast<const int8_t*>(first)),
+                       vld1_s8(reinterpret_cast<const int8_t*>(second)));
+  }
+  static HWY_INLINE int8x16x2_t LoadWeights(const std::byte* packed) {
+    const auto* bytes = reinterpret_cast<const int8_t*>(packed);
+    return {{vld1q_s8(bytes), vld1q_s8(bytes + 16)}};
+  }
+  // The sums of two rows by four columns, as two squares.
+  static HWY_INLINE void AccumulateSquares(Ints& left, Ints& right, int8x16_t rows, int8x16x2_t weights) {
+    left = Ints(vmmlaq_s32(left.raw, rows, weights.val[0]));
+    right = Ints(vmmlaq_s32(right.raw, rows, weights.val[1]));
+  }
+
+  static HWY_INLINE int8x16_t Broadcast(const std::byte* input) { return LoadRows(input, input); }
+  static HWY_INLINE Ints Accumulate(Ints sum, int8x16_t row, int8x16x2_t weights) {
+    const int32x4_t zero = vdupq_n_s32(0);
+    return Ints(
+        vaddq_s32(sum.raw, vpaddq_s32(vdotq_s32(zero, row, weights.val[0]), vdotq_s32(zero, row, weights.val[1]))));
+  }
+};
+#endif
 
 // RoundToInt in one instruction where there is one, for any value that fits 32 bits. One far outside 16 bits may come
 // out as another that is.
@@ -91,6 +225,9 @@ static HWY_INLINE Ints RoundWide(Floats value) {
   return {_mm_cvtps_epi32(value.raw)};
 #elif defined(__aarch64__)
   return hn::NearestInt(value);
+#elif defined(__ARM_NEON)
+  const Floats magic = hn::Set(kFloat, 12582912.0f);  // as in RoundToInt
+  return hn::SaturatedSub(hn::BitCast(kInt, hn::Add(value, magic)), hn::BitCast(kInt, magic));
 #else
   return RoundToInt(hn::Min(hn::Max(value, hn::Set(kFloat, -65536.0f)), hn::Set(kFloat, 65536.0f)));
 #endif

@@ -5,7 +5,8 @@
 namespace tailor::kernels::TAILOR_ISA {
 namespace {
 
-constexpr size_t kGroup = NibbleProduct::kGroup, kVectors = kHas32Registers ? 4 : 2, kTileRows = 4;
+constexpr size_t kGroup = NibbleProduct::kGroup, kVectors = kHas32Registers ? 4 : 2;
+constexpr size_t kTileRows = kIsNeon && ByteDot::kGroup != 4 ? 2 : 4;  // widening multiplies need spare registers
 constexpr size_t kPanelColumns = kVectors * kLanes;
 
 // A group's low nibbles are its even weights, so its even activations are put first. The weights are multiplied as 0 to

@@ -10,12 +10,14 @@
 namespace tailor::kernels {
 
 // Weights are packed in panels, each some vectors of columns wide and all but the last equally so. Within a panel they
-// run [depth / group][column][group], where a group is the weights that meet four bytes of a row.
+// run [depth / group][column][group], where a group is the weights that meet four bytes of a row, or if it is of 8,
+// eight.
 struct ProductLayout {
   int lanes;        // columns in a vector
   int max_vectors;  // in a panel
   int group;
-  int activation_offset;  // 8-bit: a staged value is the input, taken as 0 to 255, less this
+  int activation_offset;    // 8-bit: a staged value is the input, taken as 0 to 255, less this
+  bool has_excess = false;  // 8-bit: each sum gains something that depends on its column alone; see sum_columns
 };
 
 // Row r of the left side is, for each tap t, `run` bytes at input + row_offsets[r] + tap_offsets[t]. A convolution thus
@@ -24,7 +26,7 @@ struct Product {
   const std::byte* input;
   const ptrdiff_t* row_offsets;
   const ptrdiff_t* tap_offsets;
-  size_t rows, taps, run;  // `run` is a multiple of 4
+  size_t rows, taps, run;  // `run` is whole groups
 
   const std::byte* weights;
   size_t panel_vectors, columns;
@@ -81,7 +83,8 @@ struct ByteProduct {
   void (*stage)(const Staging&);
   // Writes `factor` times the sum of each row's first `run` staged values of each tap.
   void (*sum_rows)(const Product&, size_t run, int32_t factor, int32_t* sums);
-  void (*sum_columns)(const Product&, int32_t* sums);
+  // Writes what `multiply` would add for a row with one value throughout the whole depth.
+  void (*sum_columns)(const Product&, int32_t staged_value, int32_t* sums);
   void (*multiply)(const Product&, const IntegerFinish&);
 };
 

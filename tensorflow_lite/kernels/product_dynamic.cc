@@ -4,7 +4,7 @@
 namespace tailor::kernels::TAILOR_ISA {
 namespace {
 
-struct DynamicPolicy : IntegerPolicy<ByteDot> {
+struct DynamicPolicy : IntegerPolicy<ByteTile> {
   using Finish = DynamicFinish;
 
   template <size_t kRows, size_t kVectors>
@@ -13,6 +13,8 @@ struct DynamicPolicy : IntegerPolicy<ByteDot> {
       const Ints zero_point = hn::Set(kInt, -finish.row_scales[row + r].zero_point);
       TAILOR_UNROLL for (size_t v = 0; v < kVectors; ++v) {
         sums[r][v] = hn::Mul(zero_point, hn::LoadU(kInt, finish.column_sums + column + v * kLanes));
+        if constexpr (kHasExcess)
+          sums[r][v] = hn::Sub(sums[r][v], hn::LoadU(kInt, finish.excess + column + v * kLanes));
       }
     }
   }

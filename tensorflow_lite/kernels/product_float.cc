@@ -3,10 +3,9 @@
 namespace tailor::kernels::TAILOR_ISA {
 namespace {
 
-struct FloatPolicy {
+struct FloatPolicy : FloatTile {
   using Sum = Floats;
   using Finish = FloatFinish;
-  static constexpr size_t kGroupBytes = 4;
 
   template <size_t kRows, size_t kVectors>
   static HWY_INLINE void Start(const Finish& finish, size_t, size_t column, Sum (*sums)[kVectors]) {
@@ -14,15 +13,6 @@ struct FloatPolicy {
       const Floats bias = hn::LoadU(kFloat, finish.bias + column + v * kLanes);
       TAILOR_UNROLL for (size_t r = 0; r < kRows; ++r) sums[r][v] = bias;
     }
-  }
-  static HWY_INLINE Sum Broadcast(const std::byte* input) {
-    return hn::Set(kFloat, *reinterpret_cast<const float*>(input));
-  }
-  static HWY_INLINE Sum LoadWeights(const std::byte* packed) {
-    return hn::LoadU(kFloat, reinterpret_cast<const float*>(packed));
-  }
-  static HWY_INLINE Sum Accumulate(Sum sum, Sum activations, Sum weights) {
-    return hn::MulAdd(activations, weights, sum);
   }
 
   template <size_t kRows, size_t kVectors>
@@ -36,6 +26,7 @@ struct FloatPolicy {
 
 }  // namespace
 
-TAILOR_DEFINE_KERNELS(FloatProduct) = {{kLanes, kMaxVectors, 1, 0}, StageUnchanged, Multiply<FloatPolicy>};
+TAILOR_DEFINE_KERNELS(FloatProduct) = {
+    {kLanes, FloatTile::kShape.max_vectors, 1, 0}, StageUnchanged, Multiply<FloatPolicy>};
 
 }  // namespace tailor::kernels::TAILOR_ISA

@@ -4,7 +4,7 @@
 namespace tailor::kernels::TAILOR_ISA {
 namespace {
 
-struct Int8Policy : IntegerPolicy<ByteDot> {
+struct Int8Policy : IntegerPolicy<ByteTile> {
   // Narrow rows share a vector of bytes, so that packing costs the same for each result.
   template <size_t kRows, size_t kVectors>
   static HWY_INLINE void Store(const Finish& finish, const Sum (*sums)[kVectors], size_t, const Panel& panel,

@@ -7,12 +7,12 @@ namespace tailor::kernels::TAILOR_ISA {
 namespace {
 
 // Gives the int32 sums.
-template <class Dot>
-struct IntegerPolicy : Dot {
+template <class Base>
+struct IntegerPolicy : Base {
   using Sum = Ints;
   using Finish = IntegerFinish;
-  static constexpr size_t kGroupBytes = Dot::kGroup;
-  static constexpr ProductLayout kLayout = {kLanes, kMaxVectors, Dot::kGroup, Dot::kActivationOffset};
+  static constexpr ProductLayout kLayout = {kLanes, Base::kShape.max_vectors, Base::kGroup, Base::kActivationOffset,
+                                            Base::kHasExcess};
 
   template <size_t kRows, size_t kVectors>
   static HWY_INLINE void Start(const Finish& finish, size_t row, size_t column, Sum (*sums)[kVectors]) {
@@ -27,12 +27,6 @@ struct IntegerPolicy : Dot {
     }
   }
 
-  static HWY_INLINE Sum Broadcast(const std::byte* input) {
-    int32_t group;
-    std::memcpy(&group, input, sizeof group);
-    return hn::Set(kInt, group);
-  }
-
   template <size_t kRows, size_t kVectors>
   static HWY_INLINE void Store(const Finish&, const Sum (*sums)[kVectors], size_t, const Panel& panel,
                                std::byte* output, size_t stride) {
@@ -40,12 +34,18 @@ struct IntegerPolicy : Dot {
   }
 };
 
-constexpr size_t kStagedSize = 4 / ByteDot::kGroup;
+constexpr size_t kStagedSize = ByteTile::kStepBytes / ByteTile::kGroup;
 
 HWY_INLINE Ints OnesInGroups() { return hn::Set(kInt, kStagedSize == 1 ? 0x01010101 : 0x00010001); }
 
+// Lane by lane, staged values times weights of 0 or 1.
+HWY_INLINE Ints AddStaged(Ints sums, Ints values, Ints weights) {
+  if constexpr (kIsNeon) return NibbleDot::Accumulate(sums, values, weights);
+  return ByteDot::Accumulate(sums, values, weights);
+}
+
 [[maybe_unused]] void StageBytes(const Staging& staging) {
-  const Bytes flip = hn::Set(kByte, (staging.is_signed ? 0x80 : 0) ^ ByteDot::kActivationOffset);
+  const Bytes flip = hn::Set(kByte, (staging.is_signed ? 0x80 : 0) ^ ByteTile::kActivationOffset);
   StageRows<kStagedSize>(staging, [flip](Bytes bytes, uint8_t* output) {
     bytes = hn::Xor(bytes, flip);
     if constexpr (kStagedSize == 1) return hn::StoreU(bytes, kByte, output);
@@ -75,7 +75,7 @@ HWY_INLINE Ints OnesInGroups() { return hn::Set(kInt, kStagedSize == 1 ? 0x01010
         const ptrdiff_t offset = local.tap_offsets[tap] + i;
         TAILOR_UNROLL for (size_t r = 0; r < kLanes; ++r) {
           const Bytes values = hn::LoadU(kByte, reinterpret_cast<const uint8_t*>(inputs[r] + offset));
-          rows[r] = ByteDot::Accumulate(rows[r], hn::BitCast(kInt, values), weights);
+          rows[r] = AddStaged(rows[r], hn::BitCast(kInt, values), weights);
         }
       }
     }
@@ -89,16 +89,18 @@ HWY_INLINE Ints OnesInGroups() { return hn::Set(kInt, kStagedSize == 1 ? 0x01010
   }
 }
 
-// Over `run` bytes' worth of groups from `first_group` on.
-[[maybe_unused]] void SumColumns(const Product& product, int32_t* sums) {
+[[maybe_unused]] void SumColumns(const Product& product, int32_t staged_value, int32_t* sums) {
+  constexpr size_t kGroup = ByteTile::kGroup;
+  const uint64_t row =
+      kStagedSize == 1 ? static_cast<uint8_t>(staged_value) * 0x0101010101010101u : staged_value * 0x10001u;
+  const auto activations = ByteTile::Broadcast(reinterpret_cast<const std::byte*>(&row));
   const size_t columns = RoundUp(product.columns, kLanes), full_width = product.panel_vectors * kLanes;
   for (size_t column = 0; column < columns; column += kLanes) {
     const size_t panel = column - column % full_width, width = HWY_MIN(full_width, columns - panel);
-    const size_t start = panel * product.depth_groups + width * product.first_group + column - panel;
-    const std::byte* weights = product.weights + start * ByteDot::kGroup;
+    const std::byte* weights = product.weights + (panel * product.depth_groups + column - panel) * kGroup;
     Ints sum = hn::Zero(kInt);
-    TAILOR_NO_UNROLL for (size_t group = 0; group < product.run / 4; ++group, weights += width * ByteDot::kGroup) {
-      sum = hn::Add(sum, ByteDot::Accumulate(hn::Zero(kInt), OnesInGroups(), ByteDot::LoadWeights(weights)));
+    TAILOR_NO_UNROLL for (size_t group = 0; group < product.depth_groups; ++group, weights += width * kGroup) {
+      sum = hn::Add(sum, ByteTile::Accumulate(hn::Zero(kInt), activations, ByteTile::LoadWeights(weights)));
     }
     hn::StoreU(sum, kInt, sums + column);
   }

@@ -2,8 +2,8 @@
 
 namespace tailor::kernels::TAILOR_ISA {
 
-using ByteSums = IntegerPolicy<ByteDot>;
-using WordSums = IntegerPolicy<WordDot>;
+using ByteSums = IntegerPolicy<ByteTile>;
+using WordSums = IntegerPolicy<WordTile>;
 
 TAILOR_DEFINE_KERNELS(SumProduct) = {{ByteSums::kLayout, StageBytes, SumRows, SumColumns, Multiply<ByteSums>}};
 TAILOR_DEFINE_KERNELS(Int16Product) = {WordSums::kLayout, StageUnchanged, Multiply<WordSums>};

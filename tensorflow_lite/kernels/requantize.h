@@ -15,7 +15,9 @@ class Requantizer {
         saturates_(to.saturates),
         // Results are formed as 0 to 255, so that one kind of pack serves both types.
         zero_(hn::Set(kTag<int16_t>, static_cast<int16_t>(to.zero_point + 128))),
-        flip_(hn::Set(kByte, to.is_unsigned ? 0 : 0x80)) {}
+        flip_(hn::Set(kByte, to.is_unsigned ? 0 : 0x80)),
+        low_byte_(hn::Set(kByte, static_cast<uint8_t>(to.min + 128))),
+        high_byte_(hn::Set(kByte, static_cast<uint8_t>(to.max + 128))) {}
 
   // Turns sum i into steps of the output by scales[i % kScales], ready to be packed.
   template <size_t kCount, size_t kScales>
@@ -23,7 +25,7 @@ class Requantizer {
     Floats steps[kCount];
     TAILOR_UNROLL for (size_t i = 0; i < kCount; ++i) steps[i] =
         hn::Mul(hn::ConvertTo(kFloat, sums[i]), scales[i % kScales]);
-    if (HWY_UNLIKELY(!saturates_)) {
+    if (!kIsNeon && HWY_UNLIKELY(!saturates_)) {
       const Floats low = hn::Set(kFloat, low_), high = hn::Set(kFloat, high_);
       TAILOR_UNROLL for (size_t i = 0; i < kCount; ++i) steps[i] = hn::Min(hn::Max(steps[i], low), high);
     }
@@ -34,7 +36,9 @@ class Requantizer {
   HWY_INLINE Bytes Pack(Ints a, Ints b, Ints c, Ints d) const {
     const auto first = hn::SaturatedAdd(hn::ReorderDemote2To(kTag<int16_t>, a, b), zero_);
     const auto second = hn::SaturatedAdd(hn::ReorderDemote2To(kTag<int16_t>, c, d), zero_);
-    return hn::Xor(hn::ReorderDemote2To(kByte, first, second), flip_);
+    const Bytes bytes = hn::ReorderDemote2To(kByte, first, second);
+    // NEON's rounding saturates, so it can clamp here, where four vectors are one, and do without the branch.
+    return hn::Xor(kIsNeon ? hn::Min(hn::Max(bytes, low_byte_), high_byte_) : bytes, flip_);
   }
 
   HWY_INLINE Bytes Narrow(Ints a, Ints b, Ints c, Ints d) const {
@@ -45,7 +49,7 @@ class Requantizer {
   float low_, high_;
   bool saturates_;
   Vec<int16_t> zero_;
-  Bytes flip_;
+  Bytes flip_, low_byte_, high_byte_;
 };
 
 }  // namespace

@@ -121,7 +121,7 @@ void ConvolutionStep::ChooseBlocks(const ThreadPool& pool) {
       groups_ * packing_.padded_columns() / packing_.lanes * (packing_.taps * packing_.run_groups() + 4);
   nanoseconds = SaturatingProduct(Most(rows, 3), steps) / 7;
 
-  const int64_t input_bytes = Most(1, channels_ * 4 / packing_.group * window.y.stride * window.x.stride);
+  const int64_t input_bytes = Most(1, channels_ * packing_.activation_bytes() * window.y.stride * window.x.stride);
   const int64_t result_bytes = Most(SizeOf(output()->type), arithmetic_.work_bytes_per_result);
   const int64_t pixel_bytes = Most(input_bytes, output_channels_ * result_bytes);
   int64_t limit = Most(2 * kTileRows, Least(kBlockBytes / pixel_bytes, 1024));
@@ -152,7 +152,7 @@ void ConvolutionStep::ChooseBlocks(const ThreadPool& pool) {
 Status ConvolutionStep::LayOutBlocks(Environment& environment) {
   staged_ = arithmetic_.must_stage || LeavesInput(window.y, output_.height, input_.height) ||
             LeavesInput(window.x, output_.width, input_.width);
-  const int64_t element_bytes = 4 / packing_.group, pixel_bytes = channels_ * element_bytes;
+  const int64_t element_bytes = packing_.activation_bytes(), pixel_bytes = channels_ * element_bytes;
   const int64_t band_rows = (block_.height - 1) * window.y.stride + 1;
   // Rows between widely dilated taps are not staged.
   tap_pitch_ = staged_ ? Least(window.y.dilation, band_rows) : window.y.dilation;
@@ -186,7 +186,7 @@ Status ConvolutionStep::LayOutBlocks(Environment& environment) {
   product_.row_offsets = row_offsets_.data();
   product_.tap_offsets = tap_offsets_.data();
   product_.taps = packing_.taps;
-  product_.run = 4 * packing_.run_groups();
+  product_.run = packing_.run_groups() * packing_.group * element_bytes;
   product_.panel_vectors = packing_.panel_vectors;
   product_.columns = packing_.columns;
   product_.depth_groups = packing_.taps * packing_.run_groups();
@@ -225,7 +225,6 @@ Status ConvolutionStep::Prepare(Program& program) {
 kernels::Product ConvolutionStep::WeightsOf(int64_t matrix) const {
   kernels::Product product = product_;
   product.weights = packed_weights() + matrix * matrix_bytes_;
-  product.run = 4 * product.depth_groups;
   return product;
 }
 

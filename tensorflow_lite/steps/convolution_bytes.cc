@@ -16,7 +16,7 @@ class ByteConvolutionStep final : public ConvolutionStep {
     kernels_ = &kernels_for_(program.environment.isa);
     const bool is_signed = input()->type == DataType::kInt8;
     const bool usable_as_stored =
-        kernels_->layout.group == 4 && is_signed == (kernels_->layout.activation_offset == 128);
+        kernels_->layout.group >= 4 && is_signed == (kernels_->layout.activation_offset == 128);
     arithmetic = {kernels_->layout, kernels_->stage, 1, !usable_as_stored, is_signed};
     arithmetic.work_bytes_per_row = sizeof(int32_t);
     arithmetic.finish_cost = 4;
@@ -27,15 +27,15 @@ class ByteConvolutionStep final : public ConvolutionStep {
 
   Status LoadParameters() override {
     column_terms_.resize(parameter_count());
-    for (int64_t matrix = 0; matrix < packing_.matrices; ++matrix) {
-      kernels_->sum_columns(WeightsOf(matrix), &column_terms_[matrix * packing_.padded_columns()]);
-    }
     // Unsigned, since sums wrap around on the way to a result that fits.
     const uint32_t staged_zero = SignedZeroPoint(*input()) + 128 - kernels_->layout.activation_offset;
     const uint32_t zero_sum = static_cast<uint32_t>(packing_.taps * packing_.run) * weight_zero_point_;
+    for (int64_t matrix = 0; matrix < packing_.matrices; ++matrix) {
+      kernels_->sum_columns(WeightsOf(matrix), staged_zero, &column_terms_[matrix * packing_.padded_columns()]);
+    }
     ForEachColumn([&](int64_t parameter, int64_t channel) {
       column_terms_[parameter] =
-          (bias ? bias->as<uint32_t>()[channel] : 0) - staged_zero * (column_terms_[parameter] - zero_sum);
+          (bias ? bias->as<uint32_t>()[channel] : 0) - column_terms_[parameter] + staged_zero * zero_sum;
     });
     if (output()->type == DataType::kInt32 || !scales_.empty()) return {};
     scales_.resize(parameter_count());

@@ -53,11 +53,15 @@ class DynamicConvolutionStep final : public ConvolutionStep {
   Status LoadParameters() override {
     column_sums_.resize(parameter_count());
     column_scales_.resize(parameter_count());
+    excess_.resize(parameter_count());
     bias_.resize(parameter_count());
     for (int64_t matrix = 0; matrix < packing_.matrices; ++matrix) {
-      product_->sum_columns(WeightsOf(matrix), &column_sums_[matrix * packing_.padded_columns()]);
+      const int64_t first = matrix * packing_.padded_columns();
+      product_->sum_columns(WeightsOf(matrix), 1, &column_sums_[first]);
+      if (product_->layout.has_excess) product_->sum_columns(WeightsOf(matrix), 0, &excess_[first]);
     }
     ForEachColumn([&](int64_t parameter, int64_t channel) {
+      column_sums_[parameter] -= excess_[parameter];
       column_scales_[parameter] = WeightScale(*weights, channel);
       bias_[parameter] = bias ? bias->as<float>()[channel] : 0;
     });
@@ -131,14 +135,15 @@ class DynamicConvolutionStep final : public ConvolutionStep {
       QuantizeRows(block, block.work + RoundUp(rows * sizeof *scales, kAlignment), scales);
     }
     const int64_t column = block.parameter;
-    product_->multiply(block.product,
-                       {scales, &column_sums_[column], &column_scales_[column], {&bias_[column], clamp}});
+    product_->multiply(
+        block.product,
+        {scales, &column_sums_[column], &excess_[column], &column_scales_[column], {&bias_[column], clamp}});
   }
 
   const kernels::DynamicProduct* product_ = nullptr;
   const kernels::DynamicKernels* kernels_ = nullptr;
   bool is_unsigned_ = false, widens_ = false;
-  std::vector<int32_t> column_sums_;
+  std::vector<int32_t> column_sums_, excess_;
   std::vector<float> column_scales_, bias_;
 
   // For images of more than one pixel.

@@ -53,7 +53,7 @@ void ForEachWeight(const Panel& panel, int64_t tap, int64_t first_column, int64_
   }
 }
 
-// Four columns of `count` 16-byte pieces each, transposed in units of 4 bytes or of 2.
+// Four columns of `count` 16-byte pieces each, transposed in units of 8, 4 or 2 bytes.
 template <int kUnit>
 void TransposeColumns(const std::byte* raw, int64_t raw_stride, int64_t count, uint32_t flip, std::byte* packed,
                       int64_t packed_stride) {
@@ -61,7 +61,12 @@ void TransposeColumns(const std::byte* raw, int64_t raw_stride, int64_t count, u
     const auto load = [&](int column) { return *reinterpret_cast<const Quad*>(raw + column * raw_stride) ^ flip; };
     const Quad a = load(0), b = load(1), c = load(2), d = load(3);
     Quad ab[2], cd[2];
-    if constexpr (kUnit == 4) {
+    if constexpr (kUnit == 8) {
+      auto *first = reinterpret_cast<Quad*>(packed), *second = reinterpret_cast<Quad*>(packed + packed_stride);
+      first[0] = __builtin_shufflevector(a, b, 0, 1, 4, 5), first[1] = __builtin_shufflevector(c, d, 0, 1, 4, 5);
+      second[0] = __builtin_shufflevector(a, b, 2, 3, 6, 7), second[1] = __builtin_shufflevector(c, d, 2, 3, 6, 7);
+      packed += 2 * packed_stride;
+    } else if constexpr (kUnit == 4) {
       ab[0] = __builtin_shufflevector(a, b, 0, 4, 1, 5), ab[1] = __builtin_shufflevector(a, b, 2, 6, 3, 7);
       cd[0] = __builtin_shufflevector(c, d, 0, 4, 1, 5), cd[1] = __builtin_shufflevector(c, d, 2, 6, 3, 7);
       for (int half = 0; half < 2; ++half, packed += 2 * packed_stride) {
@@ -89,11 +94,12 @@ int64_t PackInBulk(const Panel& panel, int64_t tap, const std::byte* raw, std::b
   constexpr int64_t kStretch = 16;
   for (int64_t piece = 0; piece < pieces; piece += kStretch) {
     for (int64_t column = 0; column + 4 <= panel.width; column += 4) {
-      (unit == 4 ? TransposeColumns<4>
-                 : TransposeColumns<2>)(raw + panel.Raw(column, tap, 0) * size + piece * sizeof(Quad),
-                                        packing.taps * packing.run * size, Least(kStretch, pieces - piece), flip,
-                                        packed + panel.Packed(column, tap, piece * sizeof(Quad) / unit) * size,
-                                        panel.padded_width * unit);
+      (unit == 8   ? TransposeColumns<8>
+       : unit == 4 ? TransposeColumns<4>
+                   : TransposeColumns<2>)(raw + panel.Raw(column, tap, 0) * size + piece * sizeof(Quad),
+                                          packing.taps * packing.run * size, Least(kStretch, pieces - piece), flip,
+                                          packed + panel.Packed(column, tap, piece * sizeof(Quad) / unit) * size,
+                                          panel.padded_width * unit);
     }
   }
   return pieces * sizeof(Quad) / unit;

@@ -19,6 +19,7 @@ struct Packing {
 
   int64_t padded_columns() const { return RoundUp(columns, lanes); }
   int64_t run_groups() const { return DivideUp(run, group); }
+  int64_t activation_bytes() const { return DivideUp(4, group); }  // as the product reads them
   int64_t column_bytes() const { return taps * run_groups() * group * SizeOf(type); }
   int64_t matrix_bytes() const { return RoundUp(padded_columns() * column_bytes(), kAlignment); }
 

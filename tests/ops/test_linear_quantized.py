@@ -158,3 +158,14 @@ def test_uint8_to_int16(rng, shuffled, rows):
     workspace = [T("uint8", [rows, 48], x.quant)] * shuffled
     model.op("FULLY_CONNECTED", tensors, outputs + workspace, weights_format=int(shuffled))
     check(model)
+
+
+@pytest.mark.parametrize("op", ["FULLY_CONNECTED", "DEPTHWISE_CONV_2D"])
+def test_extreme_bytes_do_not_overflow_a_partial_sum(rng, op):
+    """Two products of -128 by -128 are one more than 16 bits hold."""
+    image, shape = ([9, 40], [21, 40]) if op == "FULLY_CONNECTED" else ([1, 5, 6, 20], [1, 3, 3, 20])
+    x, stored = (rng.choice(np.int8([-128, -128, -128, 127]), size) for size in (image, shape))
+    bias = T.constant(np.zeros(21 if op == "FULLY_CONNECTED" else 20, np.int32), (1.0, 0))
+    tensors = [T("int8", image, (1.0, 0), feed=x), T.constant(stored, (1.0, 0)), bias]
+    options = {} if op == "FULLY_CONNECTED" else UNIT_STRIDES | {"depth_multiplier": 1}
+    check(single(op, tensors, T("int8", quant=(6000.0, 0)), **options))

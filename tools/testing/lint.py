@@ -9,7 +9,7 @@ from tools.errors import UserError
 from tools.starlark import ROOT
 from tools.testing.environment import TestEnvironment
 
-_PYTHON = ["*.py", "*.pyi", "tools/test", "tools/matrix", "tools/sanitize"]
+_PYTHON = ["*.py", "*.pyi", "tools/test", "tools/matrix", "tools/sanitize", "tools/arm_loops"]
 _CPP = ["*.c", "*.cc", "*.cu", "*.h"]
 _STARLARK = ["BUILD", "*/BUILD", "*.BUILD", "WORKSPACE", "*.bzl"]
 # Bazel 7 has the native rules built in, and the rest would pad every small macro.
