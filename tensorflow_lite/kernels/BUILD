@@ -129,6 +129,16 @@ kernel_library(
 )
 
 kernel_library(
+    name = "product_narrow",
+    srcs = ["product_narrow.cc"],
+    hdrs = ["product_narrow.h"],
+    deps = [
+        ":intrinsics",
+        ":product",
+    ],
+)
+
+kernel_library(
     name = "product_sums",
     srcs = ["product_sums.cc"],
     dot = True,

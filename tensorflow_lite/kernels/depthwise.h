@@ -26,7 +26,7 @@ struct FloatDepthwiseKernels {
 
   int lanes;
   Function one_row;
-  Function several_rows[2][2];  // kRows at once, for a height of 3 or 5 and a vertical stride of 1 or 2
+  Function several_rows[3][2];  // kRows at once, for a height of 3, 5 or 7 and a vertical stride of 1 or 2
 };
 TAILOR_DECLARE_KERNELS(FloatDepthwiseKernels);
 

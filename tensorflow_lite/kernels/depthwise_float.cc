@@ -45,10 +45,10 @@ void OneRow(const FloatDepthwiseSpan& arguments) {
       if (channel >= span.channels) channel -= span.channels;
       if ((i += kLanes) >= span.length) ++run, i = channel = 0;
     }
-    const float* weights = span.weights;
-    TAILOR_NO_UNROLL for (size_t tap = 0; tap < span.taps; ++tap) {
-      TAILOR_NO_UNROLL for (size_t y = 0; y < span.height; ++y, weights += span.pitch) {
-        const float* row = span.input_rows[y] + tap * span.tap_step;
+    TAILOR_NO_UNROLL for (size_t y = 0; y < span.height; ++y) {
+      const float *row = span.input_rows[y], *weights = span.weights + y * span.pitch;
+      TAILOR_NO_UNROLL for (size_t tap = span.taps; tap;
+                            --tap, row += span.tap_step, weights += span.height * span.pitch) {
         TAILOR_UNROLL for (int v = 0; v < 4; ++v) {
           sums[v] = hn::MulAdd(hn::LoadU(kFloat, row + inputs[v]), hn::LoadU(kFloat, weights + channels[v]), sums[v]);
         }
@@ -86,7 +86,10 @@ void SeveralRows(const FloatDepthwiseSpan& arguments) {
 
 }  // namespace
 
-TAILOR_DEFINE_KERNELS(FloatDepthwiseKernels) = {
-    kLanes, OneRow, {{SeveralRows<3, 1>, SeveralRows<3, 2>}, {SeveralRows<5, 1>, SeveralRows<5, 2>}}};
+TAILOR_DEFINE_KERNELS(FloatDepthwiseKernels) = {kLanes,
+                                                OneRow,
+                                                {{SeveralRows<3, 1>, SeveralRows<3, 2>},
+                                                 {SeveralRows<5, 1>, SeveralRows<5, 2>},
+                                                 {SeveralRows<7, 1>, SeveralRows<7, 2>}}};
 
 }  // namespace tailor::kernels::TAILOR_ISA

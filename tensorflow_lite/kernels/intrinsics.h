@@ -251,6 +251,18 @@ static HWY_INLINE Ints ScatterBlocks(Ints lanes) {
   return hn::TableLookupLanes(lanes, hn::IndicesFromVec(kInt, source));
 }
 
+// Lane i of the result is the sum of the lanes of vector i. It uses up the vectors.
+template <class V>
+static HWY_INLINE V SumEach(V (&vectors)[kLanes]) {
+  const hn::DFromV<V> tag;
+  TAILOR_UNROLL for (size_t i = 0; i + 1 < kLanes; ++i) {
+    // Each pair's sum takes the place of an earlier vector, round after round.
+    const V first = vectors[2 * i % kLanes], second = vectors[(2 * i + 1) % kLanes];
+    vectors[i] = hn::Add(hn::ConcatEven(tag, second, first), hn::ConcatOdd(tag, second, first));
+  }
+  return vectors[kLanes - 2];
+}
+
 // Stores bytes [first, first + count) of a vector.
 #if defined(__AVX512BW__)
 static HWY_INLINE void StoreSome(Bytes bytes, size_t first, size_t count, std::byte* target) {

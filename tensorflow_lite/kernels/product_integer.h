@@ -79,13 +79,7 @@ HWY_INLINE Ints AddStaged(Ints sums, Ints values, Ints weights) {
         }
       }
     }
-    TAILOR_UNROLL for (size_t half = kLanes / 2; half; half /= 2) {
-      TAILOR_UNROLL for (size_t r = 0; r < half; ++r) {
-        rows[r] = hn::Add(hn::ConcatEven(kInt, rows[2 * r + 1], rows[2 * r]),
-                          hn::ConcatOdd(kInt, rows[2 * r + 1], rows[2 * r]));
-      }
-    }
-    StoreUpTo(hn::Mul(rows[0], hn::Set(kInt, factor)), count, reinterpret_cast<std::byte*>(sums + first));
+    StoreUpTo(hn::Mul(SumEach(rows), hn::Set(kInt, factor)), count, reinterpret_cast<std::byte*>(sums + first));
   }
 }
 

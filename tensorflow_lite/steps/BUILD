@@ -52,6 +52,7 @@ tailor_library(
     deps = [
         ":convolution",
         "//tensorflow_lite/kernels:product_float",
+        "//tensorflow_lite/kernels:product_narrow",
     ],
 )
 

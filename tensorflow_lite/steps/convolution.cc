@@ -44,6 +44,8 @@ ConvolutionStep::~ConvolutionStep() = default;
 
 const std::byte* ConvolutionStep::BeginRun(Environment&) { return input()->data; }
 
+bool ConvolutionStep::PrefersPlainWeights(double, int64_t) { return false; }
+
 uint8_t ConvolutionStep::PaddingByte(int64_t) const { return 0; }
 
 bool ConvolutionStep::HasFixedRows() const {
@@ -100,11 +102,14 @@ Status ConvolutionStep::Reshape(Program& program) {
   packing_.Fit(arithmetic_.layout);
   // Through the zeros, a NaN would reach pixels whose windows do not even overlap.
   const bool zeros_are_safe = packing_.type != DataType::kFloat32 || window.x.size > window.x.stride;
-  if (!arithmetic_.finish_cost || !zeros_are_safe || packing_.matrices > 1 || window.x.dilation > 1 ||
-      !weights->constant || (bias && !bias->constant) || images_ * output_.height * output_.width < 2 * kTileRows) {
+  if (!arithmetic_.finish_cost || groups_ > 1 || !output()->bytes) return {};
+  const bool may_group = zeros_are_safe && packing_.matrices == 1 && window.x.dilation == 1 && weights->constant &&
+                         (!bias || bias->constant) && images_ * output_.height * output_.width >= 2 * kTileRows;
+  const auto [pixels, cost] = ChoosePixelGroup(packing_, window.x, output_.width, arithmetic_.finish_cost, may_group);
+  if ((!packing_.columns_last || packing_.columns == 1) && PrefersPlainWeights(cost, output_.height * output_.width)) {
+    plain_weights_ = true;
     return {};
   }
-  const int64_t pixels = ChoosePixelGroup(packing_, window.x, output_.width, arithmetic_.finish_cost);
   if (pixels == 1) return {};
   TAILOR_TRY(GroupPixels(program, pixels, *this, packing_));
   packing_.Fit(arithmetic_.layout);
@@ -119,7 +124,7 @@ void ConvolutionStep::ChooseBlocks(const ThreadPool& pool) {
   // Two vector multiplies in a third of a nanosecond; with few rows, the time to fetch the weights.
   const int64_t steps =
       groups_ * packing_.padded_columns() / packing_.lanes * (packing_.taps * packing_.run_groups() + 4);
-  nanoseconds = SaturatingProduct(Most(rows, 3), steps) / 7;
+  nanoseconds = SaturatingProduct(Most(rows, 3), steps) / (plain_weights_ ? 28 : 7);
 
   const int64_t input_bytes = Most(1, channels_ * packing_.activation_bytes() * window.y.stride * window.x.stride);
   const int64_t result_bytes = Most(SizeOf(output()->type), arithmetic_.work_bytes_per_result);
@@ -205,7 +210,11 @@ Status ConvolutionStep::Prepare(Program& program) {
   TAILOR_TRY(LayOutBlocks(program.environment));
   if (finisher) TAILOR_TRY(finisher->Prepare(program));
 
-  if (weights->constant) {
+  if (plain_weights_) {
+    TAILOR_TRY((packed_now_ = weights)->Load());
+    matrix_bytes_ = packing_.columns * packing_.taps * product_.run;
+    column_bytes_ = packing_.taps * product_.run;
+  } else if (weights->constant) {
     TAILOR_TRY(packing_.PackConstant(*weights->constant, constant_weights_));
   } else if (arithmetic_.reads_unpacked && packing_.columns_last && groups_ == 1 &&
              (packing_.columns <= kUnpackedColumns || output_.height * output_.width <= kTileRows)) {

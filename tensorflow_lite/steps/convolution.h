@@ -40,6 +40,9 @@ class ConvolutionStep : public LinearStep {
 
   // Called first. Sizes other than the packing's are known by then.
   virtual Status Choose(Program& program, Arithmetic& arithmetic) = 0;
+  // True to be given the weights as they lie, with the columns first. Packed, each of a matrix's `rows` would cost
+  // `packed_cost` vector multiplies.
+  virtual bool PrefersPlainWeights(double packed_cost, int64_t rows);
   // Derives per-column parameters from the bias and the packed weights: once if both are constant, else on every run.
   virtual Status LoadParameters() = 0;
   // Returns what to read as the input.
@@ -107,7 +110,8 @@ class ConvolutionStep : public LinearStep {
   int64_t padded_columns_ = 0, column_bytes_ = 0, matrix_bytes_ = 0, group_bytes_ = 0, result_bytes_ = 0;
 
   std::shared_ptr<const Buffer> constant_weights_;
-  Value* packed_now_ = nullptr;  // weights that are not constant
+  Value* packed_now_ = nullptr;  // weights that are not constant, or are read as they lie
+  bool plain_weights_ = false;
   bool parameters_vary_ = false;
 };
 

@@ -17,8 +17,9 @@ class FloatDepthwiseStep final : public DepthwiseStep {
   Status Choose(Program& program) override {
     const auto& kernels = kernels::Get<kernels::FloatDepthwiseKernels>(program.environment.isa);
     const WindowAxis& y = window.y;
-    const bool several = CanShareRows() && (y.size == 3 || y.size == 5) && y.stride <= 2 && output_height_ > y.dilation;
-    function_ = several ? kernels.several_rows[y.size == 5][y.stride - 1] : kernels.one_row;
+    const bool several =
+        CanShareRows() && (y.size == 3 || y.size == 5 || y.size == 7) && y.stride <= 2 && output_height_ > y.dilation;
+    function_ = several ? kernels.several_rows[y.size / 2 - 1][y.stride - 1] : kernels.one_row;
     band_rows_ = several ? kernels.kRows : 1;
     input_rows_ = (band_rows_ - 1) * y.stride + y.size;
     pitch_ = RoundUp(channels_ + (channels_ % kernels.lanes ? kernels.lanes : 0), kernels.lanes);

@@ -10,22 +10,23 @@ constexpr int kLongestStride = 16;
 
 }  // namespace
 
-int64_t ChoosePixelGroup(const Packing& packing, const WindowAxis& x, int64_t width, int finish_cost) {
-  if (x.stride > kLongestStride) return 1;
+PixelGroup ChoosePixelGroup(const Packing& packing, const WindowAxis& x, int64_t width, int finish_cost,
+                            bool may_group) {
   const int64_t channels = packing.run / x.size;
-  int64_t best = 1;
-  double best_cost = 0;
-  for (int64_t pixels = 1; pixels <= width && pixels * packing.columns <= 6 * packing.lanes; ++pixels) {
+  const int64_t most = may_group && x.stride <= kLongestStride ? Least(width, 6 * packing.lanes / packing.columns) : 1;
+  PixelGroup best;
+  for (int64_t pixels = 1; pixels <= Most(most, 1); ++pixels) {
     Packing grouped = packing;
     grouped.columns *= pixels;
     grouped.run += (pixels - 1) * x.stride * channels;
-    if (grouped.matrix_bytes() > kMostWeightBytes) break;
+    if (pixels > 1 && grouped.matrix_bytes() > kMostWeightBytes) break;
     const double vectors = DivideUp(grouped.columns, packing.lanes);
     // A tile of one vector loads once for every multiply, and each tap starts a loop.
     const double multiplies = packing.taps * ((vectors > 1 ? vectors : 1.25) * grouped.run_groups() + 0.5);
     const double copy = width % pixels ? vectors : 0, partial_store = grouped.columns % packing.lanes ? 1 : 0;
-    const double cost = DivideUp(width, pixels) * (multiplies + vectors * finish_cost + copy + partial_store + 2);
-    if (pixels == 1 || cost < 0.93 * best_cost) best = pixels, best_cost = cost;
+    const double cost =
+        DivideUp(width, pixels) * (multiplies + vectors * finish_cost + copy + partial_store + 2) / width;
+    if (pixels == 1 || cost < 0.93 * best.cost) best = {pixels, cost};
   }
   return best;
 }

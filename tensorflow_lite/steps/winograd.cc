@@ -39,7 +39,7 @@ class WinogradStep final : public LinearStep {
     packing_.Fit(product_->layout);
     const int64_t width = output()->shape[2];
     const bool can_group = tile_.width == 1 && window.x.size > window.x.stride;
-    pixel_group_ = can_group ? ChoosePixelGroup(packing_, window.x, width, 4) : 1;
+    pixel_group_ = ChoosePixelGroup(packing_, window.x, width, 4, can_group).pixels;
     if (pixel_group_ > 1) TAILOR_TRY(GroupPixels(program, pixel_group_, *this, packing_));
     packing_.Fit(product_->layout);
     depth_ = tile_.width == 1 ? packing_.run : channels_;

@@ -201,14 +201,14 @@ def test_mismatched_operands_are_refused(rng):
 
 @pytest.mark.parametrize("dtype", ["float32", "int8", "uint8"])
 def test_few_output_channels(rng, dtype):
-    """Several pixels then share a vector, also in rows that do not divide into them."""
-    for _ in range(25):
+    """Several pixels then share a vector, or vectors run along the depth."""
+    for _ in range(40):
         _, size, options = random_window(rng)
         options |= {"dilation_w_factor": 1, "padding": "SAME"}
         image = [pick(rng, [1, 3, 9]), int(rng.integers(40, 400))]
         if rng.random() < 0.2:
             image, size = [image[1], 1], [7, 1]
-        inputs, outputs = pick(rng, [1, 3, 4, 8]), pick(rng, [1, 2, 3, 4, 8, 12, 24])
+        inputs, outputs = pick(rng, [1, 3, 4, 8, 33, 70]), pick(rng, [1, 2, 3, 4, 8, 12, 24])
         *tensors, y = operands(rng, dtype, [int(rng.integers(1, 3)), *image, inputs], [outputs, *size, inputs])
         check(single("CONV_2D", tensors, y, **options))
 
@@ -239,10 +239,10 @@ def test_a_nan_stays_in_its_row(rng):
     assert np.flatnonzero(np.isnan(result).any(axis=1)).tolist() == [5]
 
 
-@pytest.mark.parametrize("dtype", ["int8", "uint8"])
+@pytest.mark.parametrize("dtype", ["float32", "int8", "uint8"])
 def test_square_depthwise_windows(rng, dtype):
     for _ in range(40):
-        size, channels = pick(rng, [3, 3, 5]), pick(rng, [4, 8, 24, 64, 68, 144])
+        size, channels = pick(rng, [3, 3, 5, 7]), pick(rng, [4, 8, 24, 64, 68, 144, 300])
         stride, dilation = pick(rng, [(1, 1), (1, 1), (2, 1), (1, 3)])
         shape = [1, *rng.integers(1, 40, 2).tolist(), channels]
         *tensors, y = operands(rng, dtype, shape, [1, size, size, channels], axis=3)

@@ -30,6 +30,7 @@ tailor_library(
 tailor_library(
     name = "depthwise_conv_2d",
     srcs = ["depthwise_conv_2d.cc"],
+    hot = True,
     deps = [
         ":operands",
         "//tensorflow_lite/steps:derive",

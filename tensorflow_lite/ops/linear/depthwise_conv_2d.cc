@@ -12,6 +12,11 @@ Value* RepeatEachChannel(Program& program, Value* input, int64_t multiplier) {
   return Derive(program, input, {FormTag("mult"), count, size, multiplier}, input->type, shape,
                 [=](const std::byte* from, std::byte* to) {
                   const auto repeat = [=]<class T>(const T* source, T* target) {
+                    // The usual multiplier has a loop that the compiler can vectorise.
+                    if (multiplier == 2) {
+                      for (int64_t i = 0, end = count; i < end; ++i) target[2 * i] = target[2 * i + 1] = source[i];
+                      return;
+                    }
                     for (int64_t i = 0; i < count; ++i) {
                       for (int64_t copy = 0; copy < multiplier; ++copy) *target++ = source[i];
                     }
