@@ -50,7 +50,7 @@ class Case:
             "inputs": len(self.feeds[0]),
             "tolerances": list(map(vars, self.tolerances)),
         }
-        np.savez(path, model=np.frombuffer(self.model, np.uint8), layout=json.dumps(layout), **arrays)
+        np.savez(path, model=np.frombuffer(self.model, np.uint8), layout=json.dumps(layout, default=float), **arrays)
 
     @classmethod
     def load(cls, path):
