@@ -39,7 +39,9 @@ jobs:
 
   test:
     runs-on: ubuntu-24.04
-    container: python:3.11-bookworm
+    container:
+      image: python:3.11-bookworm
+      options: --cap-add SYS_ADMIN # one test builds in a namespace with no network
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
