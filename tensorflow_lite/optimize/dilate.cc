@@ -22,7 +22,7 @@ void DilateConvolutions(Program& program) {
   const Schedule schedule(program);
   for (int position = 0; position < static_cast<int>(program.steps.size()); ++position) {
     LinearStep* step = ConvolutionAt(program, position);
-    if (!step || step->needs_its_strides || MeasuresImages(*step) || step->inputs.size() > 1) continue;
+    if (!step || step->general_method || MeasuresImages(*step) || step->inputs.size() > 1) continue;
     Value *input = step->input(), *output = step->output();
     const int from = schedule.Writer(input), to = schedule.OnlyReader(output);
     const auto *dealing = schedule.At<CopyStep>(from), *collecting = schedule.At<CopyStep>(to);

@@ -83,10 +83,17 @@ class Thinner {
 
   Value* ThinConvolution(LinearStep& step, int position, int depth) {
     Window& window = step.window;
-    if (step.needs_its_strides || step.inputs.size() > 1 ||
-        !(step.output()->shape == grid_.Whole(step.output()->shape[3])) || window.y.stride != 1 ||
-        window.x.stride != 1) {
+    if (step.inputs.size() > 1 || step.output()->shape != grid_.Whole(step.output()->shape[3]) ||
+        window.y.stride != 1 || window.x.stride != 1) {
       return nullptr;
+    }
+    if (step.general_method) {
+      // Winograd's method saves up to three quarters of the multiplies too.
+      if (grid_.y < 2 || grid_.x < 2) return nullptr;
+      auto general = step.general_method({step.input(), step.weights, step.bias, step.output(), window, step.clamp});
+      general->nodes = step.nodes;
+      program_.steps[position] = std::move(general);
+      return ThinConvolution(*program_.steps[position]->AsLinear(), position, depth);
     }
     const bool pointwise = PicksPixels(step) && step.input()->shape == grid_.Whole(step.input()->shape[3]);
     Value* source =

@@ -56,7 +56,10 @@ std::unique_ptr<LinearStep> FloatImageConvolution(const Linear& linear) {
       if (const double cost = CostOf(linear, {height, width}); cost < least) least = cost, best = {height, width};
     }
   }
-  return best.height * best.width == 1 ? FloatConvolution(linear) : WinogradConvolution(linear, best);
+  if (best.height * best.width == 1) return FloatConvolution(linear);
+  auto step = WinogradConvolution(linear, best);
+  step->general_method = FloatConvolution;
+  return step;
 }
 
 }  // namespace tailor

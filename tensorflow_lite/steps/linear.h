@@ -87,7 +87,8 @@ class LinearStep : public Step {
   Clamp clamp;
   bool columns_last;
   std::vector<Linear::Pair> pairs;
-  bool needs_its_strides = false;      // and its dilations: its method was chosen for them
+  // Set if its method suits only its present strides and dilations: makes a step that suits any.
+  std::unique_ptr<LinearStep> (*general_method)(const Linear&) = nullptr;
   std::unique_ptr<Finisher> finisher;  // whoever sets it adds the values that it reads to `inputs`
 
   // Set by Prepare: a rough time on one thread, and how many rows RunRows is best given a multiple of.

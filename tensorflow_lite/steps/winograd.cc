@@ -21,9 +21,7 @@ int64_t PlaneOf(int64_t floats) { return ((DivideUp(floats, 16) + 1) | 1) * 16; 
 class WinogradStep final : public LinearStep {
  public:
   WinogradStep(const Linear& linear, WinogradTile tile)
-      : LinearStep(kConvolution, linear), tile_(tile), points_{PointsOf(tile.height), PointsOf(tile.width)} {
-    needs_its_strides = true;
-  }
+      : LinearStep(kConvolution, linear), tile_(tile), points_{PointsOf(tile.height), PointsOf(tile.width)} {}
 
   Status Prepare(Program& program) override {
     const Shape& shape = weights->shape;

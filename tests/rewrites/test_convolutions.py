@@ -153,6 +153,15 @@ def test_pixels_that_strides_skip_are_not_computed(rng, dtype, is_output):
     assert multiplies(model) == 2 * 16 * ((9 * 12 if is_output else 5 * 4) * (9 + 16) + 5 * 4 * 2 * 16)
 
 
+def test_a_stride_replaces_winograd(rng):
+    model = Model()
+    x = T("float32", [1, 24, 24, 32])
+    y = model.op("ADD", [convolve(model, rng, "CONV_2D", pad(model, x, (1, 1), (1, 1)), 32, padding="VALID"), x])
+    convolve(model, rng, "CONV_2D", y, 32, size=1, stride_h=2, stride_w=2)
+    rewritten(model, rtol=2e-5)
+    assert multiplies(model) == 12 * 12 * 32 * 32 * (9 + 1)
+
+
 @pytest.mark.parametrize("dtype", TYPES)
 @pytest.mark.parametrize("op", CONVOLUTIONS)
 def test_space_to_batch_becomes_a_dilation(rng, op, dtype):
