@@ -15,7 +15,10 @@ tailor_library(
 
 tailor_library(
     name = "convolution",
-    srcs = ["convolution.cc"],
+    srcs = [
+        "convolution.cc",
+        "convolution_layout.cc",
+    ],
     hdrs = ["convolution.h"],
     deps = [
         ":derive",

@@ -15,10 +15,6 @@ class Int8DepthwiseStep final : public DepthwiseStep {
   using DepthwiseStep::DepthwiseStep;
 
  private:
-  int64_t Reach(int64_t pixels) const {
-    return (pixels - 1) * window.x.stride + int64_t{window.x.size - 1} * window.x.dilation + 1;
-  }
-
   Status Choose(Program& program) override {
     kernels_ = &kernels::Get<kernels::Int8DepthwiseKernels>(program.environment.isa);
     const int64_t lanes = kernels_->layout.lanes, group = kernels_->layout.group;
@@ -38,9 +34,9 @@ class Int8DepthwiseStep final : public DepthwiseStep {
 
     // With a stride, vectors cannot span pixels; if the channels do not fill them, results are closed up afterwards.
     result_channels_ = window.x.stride == 1 ? channels_ : RoundUp(channels_, lanes);
-    const int64_t widest = Most(Most(4, Reach(1)), kTileBytes / (4 * groups_ * channels_) / window.x.stride);
+    const int64_t widest = Most(Most(4, Reach(window.x, 1)), kTileBytes / (4 * groups_ * channels_) / window.x.stride);
     tile_width_ = DivideUp(output_width_, DivideUp(output_width_, widest));
-    const int64_t row_lanes = SaturatingProduct(Reach(tile_width_), channels_);
+    const int64_t row_lanes = SaturatingProduct(Reach(window.x, tile_width_), channels_);
     TAILOR_REQUIRE(SaturatingProduct(row_lanes, groups_) < INT32_MAX / 8, "its window is too large");
     group_lanes_ = RoundUp(row_lanes + kOverrun, 16);
     scratch_bytes_ = 4 * groups_ * group_lanes_ + band_rows_ * tile_width_ * result_channels_;
@@ -136,7 +132,7 @@ class Int8DepthwiseStep final : public DepthwiseStep {
     const bool gaps = result_channels_ != channels_;
     for (int64_t x = 0; x < output_width_; x += tile_width_) {
       const int64_t pixels = Least(tile_width_, output_width_ - x), left = x * window.x.stride - window.x.padding;
-      const int64_t reach = Reach(pixels), before = Least(Most(-left, 0), reach);
+      const int64_t reach = Reach(window.x, pixels), before = Least(Most(-left, 0), reach);
       const int64_t inside = Most(0, Least(left + reach, input_width_) - (left + before));
       rows.offset = inside ? (left + before) * channels_ : 0;
       rows.before = before * channels_;

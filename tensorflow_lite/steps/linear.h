@@ -8,6 +8,11 @@
 
 namespace tailor {
 
+// How many input positions `outputs` consecutive outputs reach over.
+inline int64_t Reach(const WindowAxis& axis, int64_t outputs) {
+  return (outputs - 1) * axis.stride + int64_t{axis.size - 1} * axis.dilation + 1;
+}
+
 // Elementwise work that a step applies to each block of its output while that is still in cache.
 class Finisher {
  public:

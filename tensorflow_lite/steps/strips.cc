@@ -75,10 +75,6 @@ class StripStep final : public Step {
     int thread;
   };
 
-  static int64_t Reach(const WindowAxis& axis, int64_t rows) {
-    return (rows - 1) * axis.stride + int64_t{axis.size - 1} * axis.dilation + 1;
-  }
-
   // A thread's memory starts with the strip that it could continue with, and where each stage stopped.
   std::byte* MemoryOf(int thread) const { return outputs.back()->data + thread * thread_bytes_; }
   int64_t& NextStrip(int thread) const { return reinterpret_cast<int64_t*>(MemoryOf(thread))[stages_.size()]; }
