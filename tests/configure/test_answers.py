@@ -291,3 +291,17 @@ def test_a_switch_and_a_question_that_depends_on_it_are_two_declarations(monkeyp
     for flag, remembered in [("--gpu", {"gpu": "yes", "gpu_path": "/opt/gpu"}), ("--no-gpu", {"gpu": "no"})]:
         flags = command_line.parse([flag], settings)[1]
         assert resolve(flags, {"NEED_GPU": "T"}, {}, True, settings)[1] == remembered
+
+
+def test_killing_a_build_lets_bazel_cancel_it(checkout, tmp_path):
+    body = f"""[ "$1" = --version ] && exec echo bazel 7.7.1
+        trap 'echo > {tmp_path}/cancelled; exit 8' TERM; echo building; while :; do sleep 0.1; done"""
+    variables = user_environment()
+    variables["PATH"] = f"{write_script(tmp_path / 'bazel', body).parent}:{variables['PATH']}"
+    terminal = pexpect.spawn(
+        "./configure --yes --build", cwd=checkout.root, env=variables, encoding="utf-8", timeout=120
+    )
+    terminal.expect("building")
+    terminal.kill(signal.SIGTERM)
+    assert finish(terminal) == 130
+    assert (tmp_path / "cancelled").exists() and not checkout.rc.exists()

@@ -107,9 +107,14 @@ class Session:
 
     def _run(self, arguments: Sequence[str], stdout: int | None) -> str:
         command = [*self.command, *arguments]
-        result = subprocess.run(
+        with subprocess.Popen(
             command, cwd=ROOT, env=environment(), stdin=subprocess.DEVNULL, stdout=stdout, text=True
-        )
-        if result.returncode:
+        ) as client:
+            try:
+                output: str = client.communicate()[0]
+            finally:
+                # Asked to stop, the client cancels the build. Killed, it would leave the server at work.
+                client.terminate()
+        if client.returncode:
             raise UserError(f"`bazel {arguments[0]}` failed; its messages are above")
-        return result.stdout
+        return output
