@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "tensorflow_lite/core/arithmetic.h"
+#include "tensorflow_lite/steps/streaming.h"
 
 namespace tailor {
 namespace {
@@ -165,13 +166,15 @@ void CopyStep::Add(Value* source, Piece piece) {
   pieces.push_back(std::move(piece));
 }
 
-Status CopyStep::Prepare(Program&) {
+Status CopyStep::Prepare(Program& program) {
   constexpr int64_t kPartBytes = 16 << 10, kMaxParts = 1024;
   movers_.reserve(pieces.size());
   for (Piece& piece : pieces) {
     nanoseconds_ += movers_.emplace_back(std::move(piece), SizeOf(output()->type), transposes).nanoseconds();
   }
-  parts_ = Least(DivideUp(output()->bytes, kPartBytes * DivideUp(Most(pieces.size(), 1), 8)), kMaxParts);
+  nanoseconds_ = StreamingTime(nanoseconds_, output()->bytes);
+  const int64_t parts = DivideUp(output()->bytes, kPartBytes * DivideUp(Most(pieces.size(), 1), 8));
+  parts_ = parts <= 1 ? 1 : Least(RoundUp(parts, program.environment.pool.threads()), kMaxParts);
   return {};
 }
 

@@ -15,7 +15,7 @@ inline int64_t DivisorUpTo(int64_t length, int64_t most) {
 
 // Into how many parts to cut rows that are combined into one, so that each thread reads those that it has just written.
 inline int64_t PartsOf(int64_t rows, int64_t row_length) {
-  constexpr int64_t kLeastElements = 32 << 10, kLeastRows = 8;
+  constexpr int64_t kLeastElements = 16 << 10, kLeastRows = 7;
   return rows * row_length < kLeastElements ? 1 : DivisorUpTo(rows, Least(8, rows / kLeastRows));
 }
 

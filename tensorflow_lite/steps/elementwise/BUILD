@@ -36,6 +36,7 @@ tailor_library(
     deps = [
         ":evaluator",
         "//tensorflow_lite/plan",
+        "//tensorflow_lite/steps:streaming",
     ],
 )
 

@@ -24,6 +24,7 @@ class ElementwiseStep final : public Step {
 
  private:
   Evaluator evaluator_;
+  int64_t nanoseconds_ = 0;
 };
 
 }  // namespace tailor
