@@ -14,7 +14,10 @@
 namespace tailor {
 namespace {
 
-constexpr int64_t kShareNanoseconds = 2'500;  // the least work that pays for handing it to another core
+// Data is slow to move between cores. So it takes a long loop to spread it out, but once it is, a short loop is better
+// shared than fetching it all back. These are each thread's part.
+constexpr int64_t kSpreadNanoseconds = 2'500;
+constexpr int64_t kShareNanoseconds = 450;
 constexpr int64_t kChunkNanoseconds = 8'000;
 constexpr int64_t kChunksPerThread = 8;
 constexpr int64_t kWakeNanoseconds = 60'000;  // work done alone before a system call to get help pays
@@ -77,6 +80,8 @@ class ThreadPool::Team {
     helped_ = left > 0;
     for (unsigned turn = 0; finished_.load(std::memory_order_acquire) < left; ++turn) Relax(turn);
   }
+
+  alignas(128) bool spread = false;  // the last loop was shared
 
  private:
   struct alignas(128) Member {
@@ -174,16 +179,20 @@ ThreadPool::~ThreadPool() {
 }
 
 int ThreadPool::ThreadsFor(int64_t nanoseconds) const {
-  return Most(1, Least(threads_, nanoseconds / kShareNanoseconds));
+  return Most(1, Least(threads_, nanoseconds / kSpreadNanoseconds));
 }
 
 void ThreadPool::Run(int64_t count, int64_t nanoseconds, const void* closure, Task task) {
-  if (threads_ == 1 || count < 2 || nanoseconds < 2 * kShareNanoseconds) {
+  const int64_t least = team_ && team_->spread ? kShareNanoseconds : kSpreadNanoseconds;
+  const bool shared = threads_ > 1 && count > 1 && nanoseconds >= 2 * least;
+  if (shared && !team_) team_ = std::make_unique<Team>(threads_);
+  // A very short loop has too little data to change where most of it is.
+  if (team_ && nanoseconds >= kShareNanoseconds) team_->spread = shared;
+  if (!shared) {
     if (count > 0) task(closure, 0, count, 0);
     return;
   }
-  if (!team_) team_ = std::make_unique<Team>(threads_);
-  team_->Run(count, nanoseconds, Least(ThreadsFor(nanoseconds), count), closure, task);
+  team_->Run(count, nanoseconds, Least(Least(threads_, nanoseconds / least), count), closure, task);
 }
 
 }  // namespace tailor

@@ -24,7 +24,7 @@ class ThreadPool {
     });
   }
 
-  // How many threads a loop of that length would use.
+  // How many threads a loop of that length would use for certain.
   int ThreadsFor(int64_t nanoseconds) const;
 
  private:

@@ -45,7 +45,7 @@ class DynamicConvolutionStep final : public ConvolutionStep {
     image_size_ = input()->size() / images_;
     image_rows_ = output()->size() / images_ / output_channels_;
     pass_nanoseconds_ = input()->size() / product_->layout.lanes / 2;
-    const int threads = pool.ThreadsFor(pass_nanoseconds_);
+    const int threads = pool.threads();
     image_parts_ = images_ % threads ? threads : 1;
     ranges_.resize(images_ * image_parts_);
   }
