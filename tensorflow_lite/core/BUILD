@@ -61,10 +61,12 @@ tailor_library(
     name = "validate",
     srcs = [
         "calls.cc",
-        "calls.h",
         "validate.cc",
     ],
-    hdrs = ["validate.h"],
+    hdrs = [
+        "calls.h",
+        "validate.h",
+    ],
     deps = [":graph"],
 )
 

@@ -40,3 +40,37 @@ tailor_library(
     ],
     deps = ["//tensorflow_lite/core:graph"],
 )
+
+# Only --graph links what follows.
+tailor_library(
+    name = "from_graph",
+    srcs = ["from_graph.cc"],
+    deps = [":model"],
+)
+
+tailor_library(
+    name = "extras",
+    srcs = ["extras.cc"],
+    hdrs = ["extras.h"],
+    implementation_deps = [":table"],
+    deps = ["//tensorflow_lite/core:graph"],
+)
+
+tailor_library(
+    name = "writer",
+    srcs = [
+        "archive.cc",
+        "archive.h",
+        "tensor_descriptions.cc",
+        "writer.cc",
+    ],
+    hdrs = [
+        "tensor_descriptions.h",
+        "writer.h",
+    ],
+    implementation_deps = [
+        ":table",
+        "@flatbuffers",
+    ],
+    deps = [":extras"],
+)

@@ -9,8 +9,6 @@
 namespace tailor {
 namespace {
 
-constexpr size_t kMaxItems = 1'000'000;
-
 Shape ToShape(const std::vector<int32_t>& dimensions) {
   Shape shape;
   for (int32_t dimension : dimensions) shape.Append(dimension);

@@ -66,11 +66,17 @@ class Table {
   }
   Table Element(int slot, size_t index) const;
 
+  // For rewriting a file: where the table lies, and what an offset in it points to. Only for a table that is present.
+  const uint8_t* begin() const { return reinterpret_cast<const uint8_t*>(table_); }
+  size_t size() const { return flatbuffers::ReadScalar<flatbuffers::voffset_t>(table_->GetVTable() + 2); }
+  int num_slots() const { return flatbuffers::ReadScalar<flatbuffers::voffset_t>(table_->GetVTable()) / 2 - 2; }
+  const uint8_t* Target(int slot) const { return Follow(Has(slot) ? table_->GetAddressOf(Offset(slot)) : nullptr); }
+  static flatbuffers::voffset_t Offset(int slot) { return static_cast<flatbuffers::voffset_t>(4 + 2 * slot); }
+
  private:
   // `reference` holds the offset to the table, or is null.
   Table(FlatFile& file, const uint8_t* reference);
 
-  static flatbuffers::voffset_t Offset(int slot) { return static_cast<flatbuffers::voffset_t>(4 + 2 * slot); }
   const uint8_t* Follow(const uint8_t* reference) const;
   std::span<const uint8_t> Copied(int slot, size_t element_size) const;
 
