@@ -113,7 +113,7 @@ def shared_library(name, deps, exports, **kwargs):
     linkopts = _by_os(["-Wl,-soname," + so, "-Wl,-z,defs"], ["-Wl,-install_name,@rpath/" + dylib], [])
     _link_shared(name, deps, exports, _by_os(so, dylib, name + ".dll"), linkopts, **kwargs)
 
-def python_extension(name, srcs, deps = [], bindings = "@nanobind", copts = [], **kwargs):
+def python_extension(name, srcs, deps = [], bindings = "@nanobind", copts = [], joins = None, **kwargs):
     """Links the extension module NAME.so (NAME.dll for Windows), which python_wheel names for its Python.
 
     Args:
@@ -122,6 +122,7 @@ def python_extension(name, srcs, deps = [], bindings = "@nanobind", copts = [], 
       deps: as for cc_library.
       bindings: "@nanobind" or "@pybind11".
       copts: as for cc_library.
+      joins: another python_extension. The library then holds both modules, and takes that one's place in a wheel.
       **kwargs: as for cc_shared_library.
     """
     tailor_library(
@@ -130,9 +131,11 @@ def python_extension(name, srcs, deps = [], bindings = "@nanobind", copts = [], 
         # nanobind's headers use stderr, and under the stable ABI Python.h does not declare it for them.
         copts = copts + ["-fno-strict-aliasing", "-include", "cstdio"],
         exceptions = True,
-        visibility = ["//:__pkg__"],
+        visibility = ["//:__subpackages__"],
         deps = deps + [bindings],
     )
     file_name = _by_os(name + ".so", name + ".so", name + ".dll")
     linkopts = _by_os([], ["-Wl,-undefined,dynamic_lookup"], [])
-    _link_shared(name, [name + "_bindings"], ["PyInit_" + name], file_name, linkopts, **kwargs)
+    modules = [":" + name] + ([joins] if joins else [])
+    exports = ["PyInit_" + module.split(":")[1] for module in modules]
+    _link_shared(name, [module + "_bindings" for module in modules], exports, file_name, linkopts, **kwargs)

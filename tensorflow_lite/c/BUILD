@@ -59,6 +59,7 @@ tailor_library(
         "@platforms//os:linux": ["no_exceptions.cc"],
         "//conditions:default": [],
     }),
+    visibility = ["//tensorflow_lite/graph/c:__pkg__"],
 )
 
 shared_library(

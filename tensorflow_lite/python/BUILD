@@ -8,6 +8,7 @@ filegroup(
             "**/__pycache__/**",
             "**/_build_info.pyi",
             "tensorflow_lite/gpu/**",
+            "tensorflow_lite/graph/**",
         ],
     ) + select({
         "//tensorflow_lite:is_cuda_enabled": [
@@ -22,6 +23,15 @@ filegroup(
     visibility = ["//:__pkg__"],
 )
 
+filegroup(
+    name = "graph_package",
+    srcs = glob(
+        ["tensorflow_lite/graph/**"],
+        exclude = ["**/__pycache__/**"],
+    ),
+    visibility = ["//:__pkg__"],
+)
+
 tailor_library(
     name = "convert",
     srcs = ["convert.cc"],
@@ -29,6 +39,7 @@ tailor_library(
     copts = ["-fno-strict-aliasing"],
     visibility = [
         "//tensorflow_lite/cuda:__pkg__",
+        "//tensorflow_lite/graph/python:__pkg__",
         "//tests/gpu:__pkg__",
     ],
     deps = [
@@ -52,6 +63,7 @@ tailor_library(
         "session.h",
     ],
     copts = ["-fno-strict-aliasing"],
+    visibility = ["//tensorflow_lite/graph/python:__pkg__"],
     deps = [
         ":convert",
         "//tensorflow_lite/c:custom_ops",

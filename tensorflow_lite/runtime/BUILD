@@ -3,6 +3,7 @@ load("//tensorflow_lite:selection.bzl", "selected_ops")
 
 package(default_visibility = [
     "//tensorflow_lite/c:__subpackages__",
+    "//tensorflow_lite/graph:__pkg__",
     "//tensorflow_lite/python:__subpackages__",
     "//tests/fuzz:__pkg__",
 ])
@@ -82,7 +83,7 @@ tailor_library(
     name = "planner",
     srcs = ["planner.cc"],
     hdrs = ["planner.h"],
-    visibility = ["//visibility:private"],
+    visibility = ["//tensorflow_lite/graph:__pkg__"],
     deps = [
         ":arena",
         ":resolve",

@@ -44,6 +44,7 @@ def test_every_answer_changes_the_actions(checkout, tmp_path):
         "isa": INSTRUCTION_SETS[PLATFORMS[host_platform()].cpu][0].name,
         "compiler": "g++",
         "opt_flags": "-DFLIPPED",
+        "graph": None,
     }
     base = ["--reset", "--ops", "ADD:float32"]
     checkout.configure(*base)
@@ -52,7 +53,7 @@ def test_every_answer_changes_the_actions(checkout, tmp_path):
     essence = re.compile(r"^\s*(?:Command Line|Inputs|'?-).*", re.MULTILINE).findall
     for setting in SETTINGS:
         if not setting.name.startswith(("remote_cache", "cuda", "tensorrt")):  # test_gpu_build.py has the last two
-            checkout.configure(*base, setting.flag, flips[setting.name])
+            checkout.configure(*base, setting.flag, *filter(None, [flips[setting.name]]))
             assert sorted(essence(actions(checkout))) != sorted(essence(before)), setting.name
 
 

@@ -1,6 +1,5 @@
 import importlib.util
 import re
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -32,18 +31,6 @@ def folder(tmp_path):
     return tmp_path
 
 
-def run(source, library, folder, *arguments, flags=(), runtime=None):
-    """Compiles against our headers, links to `runtime` or else our library, and gives the output."""
-    runtime = runtime or library
-    link = [runtime, f"-Wl,-rpath,{runtime.parent}", "-pthread"]
-    include = library.parent.parent / "include"
-    subprocess.run(["cc", "-std=c11", "-Wall", "-Werror", *flags, source, "-I", include, *link], cwd=folder, check=True)
-    result = subprocess.run([folder / "a.out", *arguments], cwd=folder, capture_output=True, text=True, timeout=60)
-    assert result.returncode == 0, result.stderr
-    assert runtime != library or not result.stderr
-    return result.stdout.splitlines()
-
-
 def expected_lines():
     oracle = models.allocated(litert(models.recurrent()))
     steps = ["t5 [1 3] " + " ".join(f"{v:.3g}" for v in models.call(oracle, [[1, 2, 3]])[0]) for _ in range(2)]
@@ -58,7 +45,7 @@ def expected_lines():
 
 def test_client(library, folder):
     # The sanitizer's allocator serves the library too, so it sees the library's leaks.
-    assert run(CLIENT, library, folder, flags=["-DTAILOR", "-fsanitize=leak"]) == expected_lines()
+    assert models.run_c(CLIENT, library, folder, flags=["-DTAILOR", "-fsanitize=leak"]) == expected_lines()
 
 
 def googles_library():
@@ -70,7 +57,7 @@ def googles_library():
 @pytest.mark.slow
 def test_the_same_client_runs_on_googles_library(library, folder):
     """Shows that our headers have its layouts."""
-    assert run(CLIENT, library, folder, runtime=googles_library()) == expected_lines()
+    assert models.run_c(CLIENT, library, folder, runtime=googles_library()) == expected_lines()
 
 
 @pytest.mark.slow
@@ -88,7 +75,9 @@ def test_exports_are_what_the_headers_declare(library):
 
 
 def test_example(library, tmp_path):
-    assert run(ROOT / "examples" / "c" / "time_model.c", library, tmp_path, models.EXAMPLE)[1].endswith(": 1 4")
+    assert models.run_c(ROOT / "examples" / "c" / "time_model.c", library, tmp_path, models.EXAMPLE)[1].endswith(
+        ": 1 4"
+    )
 
 
 def test_it_works_beside_both_python_runtimes(library):

@@ -95,6 +95,18 @@ def exported(library):
     return {line.split()[-1] for line in listed.splitlines()}
 
 
-def c_library():
-    (folder,) = (path for path in Session.of_tests().build("//:c_library") if path.name == "lib")
+def run_c(source, library, folder, *arguments, flags=(), runtime=None):
+    """Compiles against our headers, links to `runtime` or else our library, and gives the output."""
+    runtime = runtime or library
+    link = [runtime, f"-Wl,-rpath,{runtime.parent}", "-pthread"]
+    include = library.parent.parent / "include"
+    subprocess.run(["cc", "-std=c11", "-Wall", "-Werror", *flags, source, "-I", include, *link], cwd=folder, check=True)
+    result = subprocess.run([folder / "a.out", *arguments], cwd=folder, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 0, result.stderr
+    assert runtime != library or not result.stderr
+    return result.stdout.splitlines()
+
+
+def c_library(target="//:c_library"):
+    (folder,) = (path for path in Session.of_tests().build(target) if path.name == "lib")
     return next(folder.iterdir())

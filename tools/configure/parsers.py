@@ -11,7 +11,7 @@ from pathlib import Path
 from tools.configure import cache
 from tools.configure.download import download, is_url
 from tools.configure.probes import find_program, probe_compiler, probe_python, try_compiling
-from tools.configure.setting import NONE, Answer, Answers, Texts, boolean_variable
+from tools.configure.setting import NONE, Answer, Answers, Texts, boolean_variable, parse_boolean
 from tools.errors import UserError
 from tools.platforms import INSTRUCTION_SETS, PLATFORMS, host_instruction_sets, host_platform
 from tools.selection import pairs
@@ -84,6 +84,12 @@ def _models_in(place: Path) -> list[Path]:
     if not found:
         raise UserError(f"{place} holds no .tflite file")
     return found
+
+
+def parse_graph(text: str, _: Answers) -> Answer:
+    if not parse_boolean(text):
+        return Answer("no", options=["--repo_env=TAILOR_GRAPH=no"])
+    return Answer("yes", "yes, with the ops that gradients need", options=["--repo_env=TAILOR_GRAPH=yes"])
 
 
 def parse_ops(text: str, answers: Answers) -> Answer:

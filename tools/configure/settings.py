@@ -159,6 +159,15 @@ SETTINGS = [
         is_relevant=lambda answers: bool(answers["tensorrt"].value),
     ),
     Setting(
+        name="graph",
+        metavar=None,
+        variables=["TAILOR_GRAPH"],
+        question="Add tensorflow_lite.graph, to build, cut and fine-tune models (yes or no)",
+        help="add tensorflow_lite.graph and TensorFlow's C interface, to build, cut and fine-tune models",
+        parse=parsers.parse_graph,
+        default=lambda _: "no",
+    ),
+    Setting(
         name="remote_cache",
         metavar="URL",
         variables=["TAILOR_REMOTE_CACHE"],

@@ -85,6 +85,20 @@ def select(models: Iterable[Path], ops: Iterable[str]) -> set[str]:
     return pairs
 
 
+def gradient_needs(pairs: Iterable[str]) -> set[str]:
+    """What --graph adds to a selection: the pairs that its gradients apply, and those of their gradients in turn."""
+    table = load_bzl("tensorflow_lite/graph/gradients/needs.bzl")
+    needs, waiting = set(table.GRAPH_NEEDS), list(pairs)
+    while waiting:
+        name, _, type_name = waiting.pop().partition(":")
+        added = table.GRADIENT_NEEDS.get(name, []) if type_name == "float32" else []
+        if type_name == "dynamic":
+            added = [f"{name}:float32", *table.DYNAMIC_NEEDS]
+        waiting += set(added) - needs
+        needs.update(added)
+    return needs
+
+
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """A sentence, with a space before it, that offers the nearest choice; or nothing."""
     by_key = {_key(choice): choice for choice in choices}

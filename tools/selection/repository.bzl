@@ -2,7 +2,7 @@
 
 load("//third_party/python:workspace.bzl", "build_python")
 
-def _select(ctx, models, ops):
+def _select(ctx, models, ops, graph):
     root = ctx.workspace_root
     for model in json.decode(models):
         ctx.watch(model)
@@ -11,7 +11,7 @@ def _select(ctx, models, ops):
     ctx.file("models.json", models, legacy_utf8 = False)
     ctx.symlink(root.get_child("tools"), "tools")
     ctx.symlink(build_python(ctx), "python")
-    result = ctx.execute(["./python", "-BES", "-m", "tools.selection", "models.json", ops])
+    result = ctx.execute(["./python", "-BES", "-m", "tools.selection", "models.json", ops] + (["graph"] if graph else []))
     ctx.delete("tools")
     if result.return_code:
         fail("{}\nMend that, or choose again with ./configure --models".format(result.stderr.strip()))
@@ -24,7 +24,8 @@ def _selection_impl(ctx):
     models = ctx.getenv("TAILOR_MODEL_FILES") or "[]"
     ops = ctx.getenv("TAILOR_OPS") or ""
     everything = ops == "all" or (models == "[]" and not ops)
+    graph = ctx.getenv("TAILOR_GRAPH") == "yes"
     ctx.file("BUILD", "")
-    ctx.file("pairs.bzl", "PAIRS = {}\n".format(None if everything else _select(ctx, models, ops)))
+    ctx.file("pairs.bzl", "GRAPH = {}\nPAIRS = {}\n".format(graph, None if everything else _select(ctx, models, ops, graph)))
 
 selection_repository = repository_rule(implementation = _selection_impl)

@@ -41,7 +41,7 @@ def main(arguments: Sequence[str]) -> None:
     # A checkout that is configured just so shares its Bazel server and outputs with the tests.
     output_base = lasting_output_base("test") if rc_file.differs_from_saved(configuration.rc_text) else None
     with configuration.session(output_base) as bazel:
-        (wheel,) = bazel.build("//:wheel")
+        (wheel,) = bazel.build("//:wheel_with_graph")
         environment.install(wheel)
         if not options.only:
             bazel.run("test", "//...")

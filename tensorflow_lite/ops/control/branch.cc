@@ -33,7 +33,7 @@ Status LowerBranches(Lowering& op, const std::vector<Value*>& arguments, std::in
     Callee& branch = step->branches.emplace_back();
     TAILOR_TRY(branch.Open(op.environment, subgraph, arguments.size(), op.num_outputs()));
     for (size_t i = 0; i < arguments.size(); ++i) branch->Specialize(static_cast<int>(i), *arguments[i]);
-    if (!condition && branch->Inline(op, arguments)) return {};
+    if (!condition && op.environment.options.rewrite && branch->Inline(op, arguments)) return {};
     TAILOR_TRY(branch.Bind(arguments));
     step->has_effects |= branch.may_have_effects();
   }

@@ -34,9 +34,9 @@ def read(url: str, storage_options: Mapping[str, Any] | None) -> bytes:
         if isinstance(error, ImportError) or not isinstance(error, Exception):
             raise
         # Each file system has exceptions of its own, and callers expect the one for a bad path.
-        raise ValueError(_without_secrets(f"Could not open '{url}': {type(error).__name__}: {error}")) from None
+        raise ValueError(without_secrets(f"Could not open '{url}': {type(error).__name__}: {error}")) from None
 
 
-def _without_secrets(message: str) -> str:
+def without_secrets(message: str) -> str:
     """Drops passwords and signed queries from the URLs in a message."""
     return re.sub(r"(?<=://)(?:[^/@\s]*@)?([^?\s']*)(?:\?[^\s']*)?", r"\1", message)
