@@ -9,6 +9,7 @@ load("//third_party/pybind11:workspace.bzl", "pybind11_repository")
 load("//third_party/python:workspace.bzl", "python_repositories")
 load("//third_party/tomli:workspace.bzl", "tomli_repository")
 load("//third_party/zig:workspace.bzl", "zig_repository")
+load("//third_party/zopfli:workspace.bzl", "zopfli_repository")
 load("//toolchains:local_compiler.bzl", "local_compiler_repository")
 load("//tools/selection:repository.bzl", "selection_repository")
 
@@ -27,6 +28,8 @@ pybind11_repository()
 python_repositories()
 
 tomli_repository()
+
+zopfli_repository()
 
 zig_repository()
 

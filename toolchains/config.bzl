@@ -66,6 +66,7 @@ def _zig_flags(platform):
         # zig builds its C and C++ libraries with the flags of the link line. At -Os its memcpy goes byte by byte,
         # which only memory_functions.c makes harmless.
         _flags(_LINK, ["-Os" if platform.libc == "glibc" else "-O2", "-fPIC"]),
+        _flags(_LINK, ["-Wl,--hash-style=gnu"] if platform.libc == "glibc" else []),
         # Lets the objects of a platform whose C library we cannot get be tested in a program that needs none.
         _flags(_LINK, ["-target", platform.zig_target.partition(".")[0].replace("gnu", "musl")], when = ["static_musl"]),
         _flags(_LINK, ["-g"], when = ["dbg"]),

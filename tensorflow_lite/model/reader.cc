@@ -32,7 +32,8 @@ std::shared_ptr<const Sparsity> ReadSparsity(Table table) {
   auto sparsity = std::make_shared<Sparsity>();
   sparsity->traversal_order = table.Vector<int32_t>(SparsitySlot::kTraversalOrder);
   sparsity->block_map = table.Vector<int32_t>(SparsitySlot::kBlockMap);
-  sparsity->dimensions.resize(Least(table.Count(SparsitySlot::kDimensions), 2 * kMaxRank + 1));
+  sparsity->dimensions =
+      std::vector<Sparsity::Dimension>(Least(table.Count(SparsitySlot::kDimensions), 2 * kMaxRank + 1));
   for (size_t i = 0; i < sparsity->dimensions.size(); ++i) {
     const Table dimension = table.Element(SparsitySlot::kDimensions, i);
     sparsity->dimensions[i] = {dimension.Scalar<int8_t>(DimensionSlot::kFormat) != 0,
@@ -69,7 +70,7 @@ Status ReadQuantization(Table table, Quantization& quantization) {
 void ReadOptions(Table table, Node& node) {
   for (const OptionLayout& layout : kOptionLayouts) {
     if (layout.table != node.options_table) continue;
-    node.options.resize(std::strlen(layout.fields));
+    node.options = std::vector<OptionValue>(std::strlen(layout.fields));
     for (size_t slot = 0; slot < node.options.size(); ++slot) {
       OptionValue& value = node.options[slot];
       value.present = table.Has(slot);
@@ -135,7 +136,7 @@ class Reader {
     const size_t count = table.Count(slot);
     TAILOR_REQUIRE((total ? * total += count : count) <= kMaxItems, "it has more than the limit of one million %s",
                    what);
-    items.resize(count);
+    items = std::vector<T>(count);  // a fraction of the code that growing it takes
     return {};
   }
 
@@ -150,7 +151,7 @@ class Reader {
 
   Status ReadBuffers(std::vector<Model::Region>& regions) {
     TAILOR_REQUIRE(root_.Count(ModelSlot::kBuffers) <= 2 * kMaxItems, "it has more than two million buffers");
-    buffers_.resize(root_.Count(ModelSlot::kBuffers));
+    buffers_ = std::vector<StoredBuffer>(root_.Count(ModelSlot::kBuffers));
     for (size_t i = 0; i < buffers_.size(); ++i) {
       const Table table = root_.Element(ModelSlot::kBuffers, i);
       StoredBuffer& buffer = buffers_[i];

@@ -19,7 +19,7 @@ from tools.configure.setting import Answers, Texts
 from tools.errors import UserError
 from tools.starlark import ROOT
 
-_LIBRARIES = ["nanobind", "highway", "flatbuffers", "tomli", "doctest", "pybind11"]
+_LIBRARIES = ["nanobind", "highway", "flatbuffers", "tomli", "zopfli", "doctest", "pybind11"]
 
 
 @dataclass(frozen=True)

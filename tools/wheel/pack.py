@@ -5,8 +5,11 @@ import hashlib
 import json
 import sys
 import zipfile
+import zlib
 from pathlib import Path
 from typing import Any
+
+import zopfli.zlib
 
 from tools.wheel.metadata import Project
 from tools.wheel.tags import broken_promises
@@ -41,7 +44,25 @@ def pack(request: dict[str, Any]) -> None:
         for path, data in contents.items():
             entry = zipfile.ZipInfo(path)  # dated 1980
             entry.external_attr = (0o100755 if path in request["extensions"] else 0o100644) << 16
-            wheel.writestr(entry, data, zipfile.ZIP_DEFLATED, compresslevel=9)
+            entry.compress_type = zipfile.ZIP_DEFLATED
+            with wheel.open(entry, "w") as member:
+                member._compressor = _Deflater()  # type: ignore[attr-defined]  # zipfile has no public way
+                member.write(data)
+
+
+class _Deflater:
+    """Takes a file in one piece. Zopfli needs 5 seconds a megabyte, so a full build's extension is left to zlib."""
+
+    def compress(self, data: bytes) -> bytes:
+        stream = (
+            zopfli.zlib.compress(data, numiterations=2, blocksplittingmax=0)
+            if len(data) < 1 << 20
+            else zlib.compress(data, 9)
+        )
+        return bytes(stream[2:-4])  # without the zlib format's header and checksum
+
+    def flush(self) -> bytes:
+        return b""
 
 
 def _build_info(facts: dict[str, Any]) -> str:
