@@ -83,7 +83,6 @@ tailor_library(
     hdrs = ["copy.h"],
     hot = True,
     deps = [
-        ":streaming",
         "//tensorflow_lite/core:geometry",
         "//tensorflow_lite/kernels:copy",
         "//tensorflow_lite/plan",
@@ -192,7 +191,6 @@ tailor_library(
     srcs = ["pool.cc"],
     hdrs = ["pool.h"],
     deps = [
-        ":streaming",
         "//tensorflow_lite/kernels/image:pool_args",
         "//tensorflow_lite/plan",
     ],
@@ -226,12 +224,6 @@ tailor_library(
         "//tensorflow_lite/core:geometry",
         "//tensorflow_lite/plan",
     ],
-)
-
-tailor_library(
-    name = "streaming",
-    hdrs = ["streaming.h"],
-    deps = ["//tensorflow_lite/core:geometry"],
 )
 
 tailor_library(

@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "tensorflow_lite/core/arithmetic.h"
-#include "tensorflow_lite/steps/streaming.h"
 
 namespace tailor {
 namespace {
@@ -172,7 +171,6 @@ Status CopyStep::Prepare(Program& program) {
   for (Piece& piece : pieces) {
     nanoseconds_ += movers_.emplace_back(std::move(piece), SizeOf(output()->type), transposes).nanoseconds();
   }
-  nanoseconds_ = StreamingTime(nanoseconds_, output()->bytes);
   const int64_t parts = DivideUp(output()->bytes, kPartBytes * DivideUp(Most(pieces.size(), 1), 8));
   parts_ = parts <= 1 ? 1 : Least(RoundUp(parts, program.environment.pool.threads()), kMaxParts);
   return {};

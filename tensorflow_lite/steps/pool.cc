@@ -1,7 +1,6 @@
 #include "tensorflow_lite/steps/pool.h"
 
 #include "tensorflow_lite/plan/program.h"
-#include "tensorflow_lite/steps/streaming.h"
 
 namespace tailor {
 
@@ -22,7 +21,7 @@ void RunPool(kernels::PoolFunction function, kernels::PoolArgs& args, const Valu
   args.input = image.data;
   args.output = pooled.data;
   environment.pool.ParallelFor(
-      pooled.shape.Product(0, 2), StreamingTime((image.bytes + pooled.bytes) / 40, image.bytes),
+      pooled.shape.Product(0, 2), (image.bytes + pooled.bytes) / 40,
       [&](int64_t begin, int64_t end, int thread) { function(args, begin, end, environment.scratch(thread)); });
 }
 

@@ -27,6 +27,5 @@ tailor_library(
         "//tensorflow_lite/kernels/image:nearest",
         "//tensorflow_lite/ops/common:checks",
         "//tensorflow_lite/steps:resize",
-        "//tensorflow_lite/steps:streaming",
     ],
 )

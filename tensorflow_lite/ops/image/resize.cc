@@ -7,7 +7,6 @@
 #include "tensorflow_lite/kernels/image/bilinear.h"
 #include "tensorflow_lite/kernels/image/nearest.h"
 #include "tensorflow_lite/ops/common/checks.h"
-#include "tensorflow_lite/steps/streaming.h"
 
 namespace tailor::ops {
 namespace {
@@ -98,7 +97,7 @@ class BilinearStep final : public ResizeStep {
                                         .channels = input.shape[3],
                                         .clamp = clamp};
     environment.pool.ParallelFor(
-        output.shape.Product(0, 2), StreamingTime(output.size() / 10, output.bytes),
+        output.shape.Product(0, 2), output.size() / 10,
         [&](int64_t begin, int64_t end, int thread) { function_(args, begin, end, environment.scratch(thread)); });
     return {};
   }
@@ -141,7 +140,7 @@ class NearestStep final : public ResizeStep {
                                        .output_height = output.shape[1],
                                        .output_width = output.shape[2],
                                        .pixel_bytes = input.shape[3] * SizeOf(input.type)};
-    environment.pool.ParallelFor(output.shape.Product(0, 2), StreamingTime(output.bytes / 30, output.bytes),
+    environment.pool.ParallelFor(output.shape.Product(0, 2), output.bytes / 30,
                                  [&](int64_t begin, int64_t end, int) { ResizeNearest(args, begin, end); });
     return {};
   }

@@ -36,7 +36,6 @@ tailor_library(
     deps = [
         ":evaluator",
         "//tensorflow_lite/plan",
-        "//tensorflow_lite/steps:streaming",
     ],
 )
 

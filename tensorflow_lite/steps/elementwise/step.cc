@@ -1,7 +1,5 @@
 #include "tensorflow_lite/steps/elementwise/step.h"
 
-#include "tensorflow_lite/steps/streaming.h"
-
 namespace tailor {
 
 ElementwiseStep::ElementwiseStep(Formula given, Value* output) : Step(kKind, {}, {}), formula(std::move(given)) {
@@ -28,11 +26,7 @@ void ElementwiseStep::Update() {
   }
 }
 
-Status ElementwiseStep::Prepare(Program&) {
-  TAILOR_TRY(evaluator_.Prepare(formula));
-  nanoseconds_ = StreamingTime(evaluator_.nanoseconds(), outputs[0]->bytes);
-  return {};
-}
+Status ElementwiseStep::Prepare(Program&) { return evaluator_.Prepare(formula); }
 
 Status ElementwiseStep::Run(Environment& environment) {
   constexpr int64_t kShare = 1024;  // threads divide the elements in multiples of this
@@ -42,7 +36,7 @@ Status ElementwiseStep::Run(Environment& environment) {
     evaluator_.Run(0, size);
     return {};
   }
-  environment.pool.ParallelFor(DivideUp(size, kShare), nanoseconds_, [&](int64_t begin, int64_t end, int) {
+  environment.pool.ParallelFor(DivideUp(size, kShare), evaluator_.nanoseconds(), [&](int64_t begin, int64_t end, int) {
     evaluator_.Run(begin * kShare, Least(end * kShare, size) - begin * kShare);
   });
   return {};

@@ -24,7 +24,6 @@ class ElementwiseStep final : public Step {
 
  private:
   Evaluator evaluator_;
-  int64_t nanoseconds_ = 0;
 };
 
 }  // namespace tailor

@@ -21,7 +21,6 @@ tailor_library(
         "//tensorflow_lite/kernels:copy",
         "//tensorflow_lite/kernels/reduce:softmax",
         "//tensorflow_lite/plan",
-        "//tensorflow_lite/steps:streaming",
     ],
 )
 
@@ -35,6 +34,5 @@ tailor_library(
         "//tensorflow_lite/core:geometry",
         "//tensorflow_lite/kernels/reduce",
         "//tensorflow_lite/plan",
-        "//tensorflow_lite/steps:streaming",
     ],
 )

@@ -1,7 +1,6 @@
 #include "tensorflow_lite/steps/reduce/softmax.h"
 
 #include "tensorflow_lite/kernels/copy.h"
-#include "tensorflow_lite/steps/streaming.h"
 
 namespace tailor {
 namespace {
@@ -33,7 +32,7 @@ Status SoftmaxStep::Prepare(Program& program) {
 Status SoftmaxStep::Run(Environment& environment) {
   constexpr int64_t kWidth = 64;
   const int64_t strips = DivideUp(axis.inner, kWidth), plane = axis.length * axis.inner;
-  const int64_t nanoseconds = StreamingTime(axis.outer * (2 + plane / 6), inputs[0]->bytes);
+  const int64_t nanoseconds = axis.outer * (2 + plane / 6);
   environment.pool.ParallelFor(axis.outer * strips, nanoseconds, [&](int64_t begin, int64_t end, int thread) {
     std::byte* scratch = environment.scratch(thread);
     const auto in = [&](int64_t element) { return inputs[0]->data + element * input_size_; };

@@ -1,7 +1,6 @@
 #include "tensorflow_lite/steps/reduce/step.h"
 
 #include "tensorflow_lite/core/arithmetic.h"
-#include "tensorflow_lite/steps/streaming.h"
 
 namespace tailor {
 
@@ -17,7 +16,7 @@ Status ReduceStep::Run(Environment& environment) {
   const std::byte* in = inputs[0]->data;
   std::byte* out = outputs[0]->data;
   const auto [outer, length, inner] = axis;
-  const int64_t nanoseconds = StreamingTime(outer * (2 + length * inner / 32), inputs[0]->bytes);
+  const int64_t nanoseconds = outer * (2 + length * inner / 32);
   if (inner == 1) {
     environment.pool.ParallelFor(outer, nanoseconds, [&](int64_t begin, int64_t end, int) {
       reduction.rows(in + begin * axis.length * input_size_, end - begin, axis.length, out + begin * output_size_,
