@@ -87,7 +87,9 @@ def _native(platform: Platform) -> Iterator[Machine]:
         yield Machine(label, version, [python], _numpy(platform, version, numpy), repeats_kernels=row > 0)
     for processor in platform.processors:
         command = [*qemu(platform, processor), _conda_python("3.12") / "bin" / "python3.12"]
-        yield Machine(f"qemu {processor}", "3.12", command, _numpy(platform, "3.12"), repeats_kernels=True)
+        # Left to choose under qemu's Nehalem, NumPy's BLAS takes instructions that it lacks.
+        variables = {"OPENBLAS_CORETYPE": processor}
+        yield Machine(f"qemu {processor}", "3.12", command, _numpy(platform, "3.12"), variables, repeats_kernels=True)
 
 
 def _debian(platform: Platform) -> Iterator[Machine]:
