@@ -72,7 +72,7 @@ tailor_library(
 tailor_library(
     name = "intrinsics",
     hdrs = ["intrinsics.h"],
-    deps = [":simd"],
+    deps = [":vector_math"],
 )
 
 tailor_library(

@@ -18,8 +18,7 @@ HWY_INLINE void ForEachVector(const FloatDepthwiseSpan& span, const Convolve& co
       TAILOR_UNROLL for (size_t r = 0; r < kRows; ++r) sums[r] = hn::LoadU(kFloat, span.bias + channel);
       convolve(input + i, channel, sums);
       TAILOR_UNROLL for (size_t r = 0; r < kRows; ++r) {
-        StoreUpTo(hn::Min(high, hn::Max(low, sums[r])), span.length - i,
-                  reinterpret_cast<std::byte*>(outputs[r] + output + i));
+        StoreUpTo(Bounded(sums[r], low, high), span.length - i, reinterpret_cast<std::byte*>(outputs[r] + output + i));
       }
       channel += channel_step;
       if (channel >= span.channels) channel -= span.channels;
@@ -56,7 +55,7 @@ void OneRow(const FloatDepthwiseSpan& arguments) {
     }
     const Floats low = hn::Set(kFloat, span.clamp.min), high = hn::Set(kFloat, span.clamp.max);
     TAILOR_UNROLL for (int v = 0; v < 4; ++v) {
-      StoreUpTo(hn::Min(high, hn::Max(low, sums[v])), lengths[v],
+      StoreUpTo(Bounded(sums[v], low, high), lengths[v],
                 reinterpret_cast<std::byte*>(span.output_rows[0] + outputs[v]));
     }
   }

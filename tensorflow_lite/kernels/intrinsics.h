@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "tensorflow_lite/kernels/simd.h"
+#include "tensorflow_lite/kernels/vector_math.h"
 
 namespace tailor::kernels::TAILOR_ISA {
 
@@ -213,6 +213,15 @@ struct MatrixDot {
   }
 };
 #endif
+
+// A fused activation, which lets a NaN through. Highway's Min and Max would drop it everywhere but on x86.
+static HWY_INLINE Floats Bounded(Floats value, Floats low, Floats high) {
+#if defined(__ARM_NEON)
+  return Floats(vminq_f32(vmaxq_f32(value.raw, low.raw), high.raw));
+#else
+  return AtMost(AtLeast(value, low), high);
+#endif
+}
 
 // RoundToInt in one instruction where there is one, for any value that fits 32 bits. One far outside 16 bits may come
 // out as another that is.

@@ -117,7 +117,7 @@ HWY_NOINLINE void MultiplyTile(const NibbleProduct& product, size_t row, size_t 
     const Floats scale = hn::Set(kFloat, product.row_scales[row + r].scale);
     TAILOR_NO_UNROLL for (size_t v = 0, at = column; v < kVectors && at < product.columns; ++v, at += kLanes) {
       const Floats result = hn::MulAdd(results[r][v], scale, hn::LoadU(kFloat, product.finish.bias + at));
-      StoreUpTo(hn::Min(high, hn::Max(low, result)), product.columns - at,
+      StoreUpTo(Bounded(result, low, high), product.columns - at,
                 product.output + (row + r) * product.output_stride + 4 * at);
     }
   }

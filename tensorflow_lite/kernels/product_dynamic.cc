@@ -32,7 +32,7 @@ struct DynamicPolicy : IntegerPolicy<ByteTile> {
         results[r][v] = hn::MulAdd(hn::ConvertTo(kFloat, sums[r][v]), both, bias);
       }
     }
-    StoreWords<kRows>(results, panel, output, stride, [&](Floats real) { return hn::Min(high, hn::Max(low, real)); });
+    StoreWords<kRows>(results, panel, output, stride, [&](Floats real) { return Bounded(real, low, high); });
   }
 };
 

@@ -19,8 +19,7 @@ struct FloatPolicy : FloatTile {
   static HWY_INLINE void Store(const Finish& finish, const Sum (*sums)[kVectors], size_t, const Panel& panel,
                                std::byte* output, size_t stride) {
     const Floats low = hn::Set(kFloat, finish.clamp.min), high = hn::Set(kFloat, finish.clamp.max);
-    // In this order of operands a NaN passes through.
-    StoreWords<kRows>(sums, panel, output, stride, [&](Floats sum) { return hn::Min(high, hn::Max(low, sum)); });
+    StoreWords<kRows>(sums, panel, output, stride, [&](Floats sum) { return Bounded(sum, low, high); });
   }
 };
 

@@ -47,7 +47,7 @@ HWY_NOINLINE void MultiplyRows(const Product& shared, const FloatFinish& finish)
       TAILOR_NO_UNROLL for (size_t i = 0; i < whole; i += kVectorBytes) step(i, false);
       step(whole, true);
     }
-    const Floats results = hn::Min(high, hn::Max(low, hn::Add(SumEach(sums), bias)));
+    const Floats results = Bounded(hn::Add(SumEach(sums), bias), low, high);
     StoreUpTo(hn::TableLookupLanes(results, dense), rows * columns, product.output + row * product.output_stride);
   }
 }

@@ -88,7 +88,7 @@ void Pass(const WinogradPass& arguments) {
       kCombine(from, to);
       TAILOR_UNROLL for (int t = 0; t < kTargets; ++t) {
         if (!kFinish) continue;
-        to[t] = hn::Min(high, hn::Max(low, hn::Add(to[t], hn::LoadU(kFloat, pass.bias + i))));
+        to[t] = Bounded(hn::Add(to[t], hn::LoadU(kFloat, pass.bias + i)), low, high);
       }
       const size_t at = run * pass.target_step + i;
       if (!kFinish || pass.length - i >= kLanes) {
