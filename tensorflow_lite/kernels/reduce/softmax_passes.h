@@ -90,7 +90,9 @@ void SoftmaxOfColumns(const void* source, size_t length, size_t stride, size_t w
     const Floats correction = policy.Correction(sum);
     const size_t count = Least(kLanes, width - column);
     TAILOR_NO_UNROLL for (float* kept = scratch; kept != end; kept += kLanes, out += stride * policy.output_size) {
-      policy.Write(kept, count, correction, out);
+      // A constant count drops the branches. Bytes have only short columns, where that is not worth the code.
+      const bool whole = sizeof(*in) > 1 && count == kLanes;
+      whole ? policy.Write(kept, kLanes, correction, out) : policy.Write(kept, count, correction, out);
     }
   }
 }
