@@ -187,10 +187,11 @@ class Reader {
 
   // Kernels need their elements aligned, and slack after the last; a buffer that lacks either is copied on first use.
   std::shared_ptr<Constant> Usable(const StoredBuffer& buffer, DataType type) const {
+    if (!buffer.constant) return nullptr;
     const size_t alignment = type == DataType::kString ? 4 : Most(1, Least(SizeOf(type), 8));
     const bool aligned = reinterpret_cast<uintptr_t>(file_.data + buffer.offset) % alignment == 0;
     const bool has_slack = file_.discardable || buffer.offset + buffer.size + kReadSlack <= file_.size;
-    if (!buffer.constant || (aligned && has_slack)) return buffer.constant;
+    if (aligned && has_slack) return buffer.constant;
     return Constant::Lazy(buffer.size, [stored = buffer.constant](std::byte* target) {
       return stored->Visit([&](const std::byte* source) { std::memcpy(target, source, stored->size()); });
     });
