@@ -26,6 +26,7 @@ kernel_library(
     hdrs = ["pool.h"],
     deps = [
         ":pool_args",
+        "//tensorflow_lite/kernels:intrinsics",
         "//tensorflow_lite/kernels:lanes",
     ],
 )

@@ -1,9 +1,19 @@
 #include "tensorflow_lite/kernels/image/pool.h"
 
+#include "tensorflow_lite/kernels/intrinsics.h"
 #include "tensorflow_lite/kernels/lanes.h"
 
 namespace tailor::kernels::TAILOR_ISA {
 namespace {
+
+template <class V>
+HWY_INLINE V Clamped(V value, V low, V high) {
+  if constexpr (hwy::IsSame<V, Floats>()) {
+    return Bounded(value, low, high);
+  } else {
+    return hn::Min(high, hn::Max(low, value));
+  }
+}
 
 // A reduction reads Stored elements into vectors of Lane, combines them, and finishes a window of `count` of them.
 template <class T>
@@ -117,7 +127,7 @@ void Pool(const PoolArgs& shared, int64_t begin, int64_t end, void* scratch) {
           value = Reduction::Combine(value, hn::LoadU(tag, column += channels));
         }
         if (padding) value = Reduction::Combine(value, Reduction::Repeated(args.zero_point, padding));
-        StoreBefore(hn::Min(high, hn::Max(low, Reduction::Finish(value, inside + padding))), output + c, output_end);
+        StoreBefore(Clamped(Reduction::Finish(value, inside + padding), low, high), output + c, output_end);
       }
     }
   }
