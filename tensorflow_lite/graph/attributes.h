@@ -9,10 +9,9 @@ namespace tailor::graph {
 
 // An option's value. A scalar is a list of one, and an enumerator or a type may be given as text.
 struct Attribute {
-  enum class Kind { kInteger, kBool, kReal, kText, kIntegers, kReals };
-  using enum Kind;
+  enum Kind { kInteger, kBool, kReal, kText, kIntegers, kReals };
 
-  Attribute(std::string name, Kind kind) : name(std::move(name)), kind(kind) {}
+  Attribute(const char* name, Kind kind) : name(name), kind(kind) {}
   template <std::integral T>
   Attribute(const char* name, T value) : name(name), kind(kInteger), integers{static_cast<int64_t>(value)} {}
   Attribute(const char* name, float value) : name(name), kind(kReal), reals{value} {}

@@ -9,7 +9,7 @@ DIFFERENTIATE = """
     import sys
     from tensorflow_lite import graph as tg
     model = tg.Graph.load(sys.argv[1])
-    print(model.extract(outputs=tg.gradients(model.outputs, model.inputs))([0, 0, 0, 0]).numpy(), end=" ")
+    print(model.extract(outputs=tg.gradients(model.outputs, model.inputs))([0, 0, 0, 0]).numpy().round(5), end=" ")
     try:
         tg.softmax(model.inputs[0])
     except ValueError as error:

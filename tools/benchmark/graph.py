@@ -13,7 +13,7 @@ import numpy as np
 
 from tensorflow_lite import graph as tg
 
-ROUNDS, ROUND_SECONDS = 15, 0.03
+ROUNDS, ROUND_SECONDS = 200, 0.001
 BATCH, WIDTHS, RATE = 32, [64, 128, 64, 10], 0.1
 
 Work = Callable[[], object]

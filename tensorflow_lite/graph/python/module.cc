@@ -57,7 +57,7 @@ void Quantize(Symbol& symbol, nb::handle given) {
 }
 
 Attribute AttributeOf(const std::string& name, nb::handle value) {
-  Attribute attribute(name, Attribute::kText);
+  Attribute attribute(name.c_str(), Attribute::kText);
   if (nb::try_cast(value, attribute.text)) return attribute;
   const bool is_list = nb::isinstance<nb::list>(value);
   const nb::object list = is_list ? nb::borrow(value) : nb::make_tuple(value);
