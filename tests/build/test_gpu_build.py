@@ -10,7 +10,7 @@ import pytest
 
 from tests.support import nvidia
 from tests.support.checkout import EXAMPLE, run, user_environment, write_script
-from tests.support.gpu_trees import cuda_tree, python_with, tensorrt_tree
+from tests.support.gpu_trees import cuda_tree, python_with, tensorrt_tree, write
 from tools.configure import cache
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("g++"), reason="needs Linux and gcc")
@@ -104,7 +104,8 @@ def test_a_wheel_from_the_toolkit_in_pip(checkout, tmp_path):
     toolkit = shutil.copytree(nvidia.cuda_toolkit(), tmp_path / AWKWARD)
     python = python_with(tmp_path / "venv", nvidia.tensorrt_rtx())
     flags = ["--cuda-path", toolkit, "--cuda-capabilities", "8.0,9.0", "--tensorrt", "--python", python]
-    assert "shapes.tflite runs" in checkout.configure("--build", "--models", EXAMPLE, *flags).stderr
+    selection = ["--models", EXAMPLE, "--ops", "CONV_2D:float32"]
+    assert "shapes.tflite runs" in checkout.configure("--build", *selection, *flags).stderr
     (wheel,) = (checkout.root / "bazel-bin" / "wheel").iterdir()
     site = tmp_path / "site"
     with zipfile.ZipFile(wheel) as archive:
@@ -116,6 +117,16 @@ def test_a_wheel_from_the_toolkit_in_pip(checkout, tmp_path):
     assert {b"Map", b"Convolve"} <= kernels and b"Resize" not in kernels
     requirements = re.findall("Requires-Dist: (.*)", next(site.glob("*.dist-info/METADATA")).read_text())
     assert {"nvidia-cublas==13.*", "tensorrt-rtx-cu13-libs==1.7.1.116"} <= set(requirements)
+
+    sample = checkout.root / "sample"
+    write(
+        sample / "BUILD",
+        'load("//third_party/gpus:defs.bzl", "cuda_library")\ncuda_library(name = "a", srcs = ["a.cu"])',
+    )
+    write(sample / "a.cu", "__global__ void One(float* x) { *x = 1; }\nvoid Run(float* x) { One<<<1, 1>>>(x); }\n")
+    checkout.bazel("build", "//sample:a")
+    assert images(toolkit, checkout.root / "bazel-bin" / "sample" / "liba.a") == images(toolkit, module)
+    shutil.rmtree(sample)
 
     def command(*arguments):
         return run(
