@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from tests.support import litert
-from tests.support.gpu import check_whole, delegated
+from tests.support.gpu import assert_close, check_whole, delegated
 from tests.support.gpu_cases import CASES
-from tests.support.models import distance
 from tests.support.replay import ours, run
 
 
@@ -27,8 +26,7 @@ def test_real_float_models(kind, extra_models, subtests):
             inputs = [(it["shape"].tolist(), it["dtype"]) for it in litert(content).get_input_details()]
             inputs = [([1, 1280], np.float32)] if "melspectrogram" in path.name else inputs
             feeds = [[rng.random(shape).astype(dtype) for shape, dtype in inputs] for _ in range(2)]
-            # The second call is the device's alone. A tie in a pool that keeps positions may move a few elements.
-            results = (run(interpreter, feeds)[1] for interpreter in (delegated(content, kind), ours(content)))
-            for got, wanted in zip(*results, strict=True):
-                scale = np.abs(wanted[np.isfinite(wanted)]).max(initial=1e-3)
-                assert (distance([got], [wanted]) <= scale * np.array([1e-2, 1e-4])).all()
+            # The first call holds each part against the CPU on the same inputs. The second is the device's alone.
+            results = run(delegated(content, kind, {"tolerance": 1e-3}), feeds)
+            if b"MaxPoolingWithArgmax2D" not in content:  # where a rounding decides a tie, and so moves an element
+                assert_close(results, run(ours(content), feeds), 1e-3)

@@ -37,16 +37,17 @@ else:
 
 # NVIDIA's `tensorrt` only forwards to `tensorrt_bindings`, and may be left out.
 _ASK_BINDINGS = """
-import importlib, importlib.metadata, importlib.util, json, sys
+import importlib, importlib.metadata, importlib.util, json, re, sys
 package = sys.argv[1]
 name = package if importlib.util.find_spec(package) else package + "_bindings"
 try:
     answer = {"module": name, "version": importlib.import_module(name).__version__}
 except Exception as error:
     answer = {"error": f"{type(error).__name__}: {error}".replace(f"'{name}'", f"'{package}'")}
-owners = importlib.metadata.packages_distributions()
-parts = [owner for part in ("_bindings", "_libs") for owner in owners.get(package + part, [])]
-print("\\n" + json.dumps(answer | {"requirements": [f"{part}=={importlib.metadata.version(part)}" for part in parts]}))
+installed = [(str(found.name).replace("_", "-"), found.version) for found in importlib.metadata.distributions()]
+part = package.replace("_", "-") + "(-cu[0-9]+)?-(libs|bindings)"
+requirements = sorted({f"{name}=={version}" for name, version in installed if re.fullmatch(part, name)})
+print("\\n" + json.dumps(answer | {"requirements": requirements}))
 """
 
 
