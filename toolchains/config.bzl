@@ -23,7 +23,8 @@ _WARNINGS = ["-Wall", "-Wextra", "-Wno-unused-parameter", "-Wno-missing-field-in
 
 _SANITIZERS = {
     "asan": ["-fsanitize=address"],
-    "tsan": ["-fsanitize=thread"],
+    # Highway's assertions would need its compiled library, which we do not link.
+    "tsan": ["-fsanitize=thread", "-DHWY_IS_DEBUG_BUILD=0"],
     "ubsan": ["-fsanitize=undefined", "-fno-sanitize=vptr", "-fno-sanitize-recover=all"],
 }
 
