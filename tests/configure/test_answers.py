@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 
 import pexpect
 import pytest
@@ -204,6 +205,7 @@ def test_an_abandoned_run_leaves_the_earlier_configuration(checkout, stop):
     before = checkout.rc.read_bytes()
     terminal = on_terminal(checkout, "--reset")
     terminal.expect(PROMPT)
+    time.sleep(0.5)  # Python misses a signal that comes between printing a prompt and starting to read
     stop(terminal)
     assert finish(terminal) not in (0, None)
     assert checkout.rc.read_bytes() == before
