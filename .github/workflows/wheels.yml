@@ -50,7 +50,7 @@ jobs:
           path: ${{ env.TAILOR_CACHE }}/actions
           key: bazel-test-${{ github.sha }}
           restore-keys: bazel-test-
-      - run: git config --global --add safe.directory "$PWD" && .ci/run
+      - run: git config --global --add safe.directory "$PWD" && .ci/run --slow
       - uses: actions/upload-artifact@v4
         with:
           name: cases

@@ -44,8 +44,8 @@ def detector(rng, dtype, anchors=200, classes=7, background=1, custom_options=No
         T(dtype, levels.shape, quant(1 / 256, 0), feed=levels if dtype == "uint8" else levels / 256),
         T(dtype, [anchors, 4], quant(1 / 256, 0), within=(0.1, 1) if dtype == "float32" else None).filled(rng),
     ]
-    defaults = dict(num_classes=classes, max_detections=10, max_classes_per_detection=1, nms_iou_threshold=0.4)
-    scales = dict(y_scale=10.0, x_scale=9.0, h_scale=5.0, w_scale=4.0, nms_score_threshold=0.5)
+    defaults = {"num_classes": classes, "max_detections": 10, "max_classes_per_detection": 1, "nms_iou_threshold": 0.4}
+    scales = {"y_scale": 10.0, "x_scale": 9.0, "h_scale": 5.0, "w_scale": 4.0, "nms_score_threshold": 0.5}
     outputs = [T("float32") for _ in range(4)]
     return single(
         "TFLite_Detection_PostProcess", inputs, outputs, custom_options=custom_options or defaults | scales | options
