@@ -7,10 +7,10 @@ python tests/support/replay.py FOLDER          replays them, on any platform
 import argparse
 import dataclasses
 import functools
+import hashlib
 import json
 import os
 import sys
-import zlib
 from pathlib import Path
 
 import numpy as np
@@ -70,7 +70,7 @@ def ours(model, isa=None, **options):
     model = bytes(model)
     if (seeds := os.environ.get("TFLITE_RECORD_MODELS")) and len(model) <= 20_000:  # for the fuzzers
         Path(seeds).mkdir(parents=True, exist_ok=True)
-        Path(seeds, f"{zlib.crc32(model):08x}").write_bytes(model)
+        Path(seeds, hashlib.sha256(model).hexdigest()[:16]).write_bytes(model)
     # Not mock.patch.dict, which rewrites every variable and would take most of a small case's time.
     os.putenv("TFLITE_ISA", isa or os.environ.get("TFLITE_ISA", ""))
     try:
