@@ -48,7 +48,9 @@ def audit_wheel(wheel: Path, platform: Platform, budget: int) -> None:
     if "-abi3-" in wheel.name:
         ask([sys.executable, "-m", "abi3audit", "--strict", wheel], 120)
     if platform.wheel_tag.startswith(("manylinux", "musllinux")):
-        shown = ask([sys.executable, "-m", "auditwheel", "show", wheel], 120)
+        with tempfile.TemporaryDirectory() as folder:
+            audited = _with_alpines_libc_name(wheel, platform, Path(folder)) if platform.libc == "musl" else wheel
+            shown = ask([sys.executable, "-m", "auditwheel", "show", audited], 120)
         found = re.search(r'following platform tag:\s+"(\w+)"', " ".join(shown.split()))
         allowed = found[1] if found else "no tag"
         require(_is_within(allowed, platform.wheel_tag), f"auditwheel allows {wheel.name} only {allowed}")
@@ -78,6 +80,19 @@ def audit_binary(path: Path, platform: Platform, exports: list[str]) -> None:
     require(not strays, f"{path.name} exports {', '.join(strays[:5])}")
     strays = _unmatched([name.lower() for name in needed], _SYSTEM_LIBRARIES[platform.os])
     require(not strays, f"{path.name} needs {', '.join(strays)}")
+
+
+def _with_alpines_libc_name(wheel: Path, platform: Platform, folder: Path) -> Path:
+    """A copy for auditwheel, which knows musl by that name alone. musl's loader answers to libc.so as well."""
+    with zipfile.ZipFile(wheel) as archive, zipfile.ZipFile(folder / wheel.name, "w") as copy:
+        for name in archive.namelist():
+            path = archive.extract(name, folder)
+            if name.endswith(".so"):
+                binary: Any = lief.parse(path)
+                binary.get_library("libc.so").name = f"libc.musl-{platform.cpu}.so.1"
+                binary.write(path)
+            copy.write(path, name)
+    return folder / wheel.name
 
 
 def _unmatched(names: list[str], patterns: list[str]) -> list[str]:
