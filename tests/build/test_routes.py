@@ -126,7 +126,7 @@ def test_a_machine_with_only_python_gets_every_tool(tmp_path):
     for name in ["dirname", "sed"]:
         (programs / name).symlink_to(shutil.which(name))
     (programs / "python3").symlink_to(sys._base_executable)
-    variables = user_environment(TAILOR_CACHE=tmp_path / "my cache é", PATH=programs)
+    variables = user_environment(TAILOR_CACHE=tmp_path / "cache", PATH=programs)
     variables.pop("JAVA_HOME", None)
     checkout = Checkout(tmp_path / "checkout")
     try:

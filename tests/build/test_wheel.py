@@ -147,7 +147,7 @@ def test_the_build_fails_rather_than_mislabel_a_wheel(checkout):
 @pytest.mark.slow
 def test_two_checkouts_give_the_same_bytes(tmp_path):
     wheels = []
-    for folder, zone in [("one", "UTC"), ("another folder/é", "Asia/Tokyo")]:
+    for folder, zone in [("one", "UTC"), ("another folder/deeper", "Asia/Tokyo")]:
         with Checkout(tmp_path / folder) as checkout:
             checkout.configure("--ops", "SOFTMAX:float32")
             wheels.append(checkout.build_wheel("--disk_cache=", env=user_environment(TZ=zone)).read_bytes())

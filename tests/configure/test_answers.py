@@ -11,7 +11,7 @@ import time
 import pexpect
 import pytest
 
-from tests.support.checkout import user_environment, write_model, write_script
+from tests.support.checkout import Checkout, user_environment, write_model, write_script
 from tools.configure import command_line
 from tools.configure.answers import resolve
 from tools.configure.setting import Answer, Setting, parse_boolean
@@ -217,6 +217,13 @@ def test_a_failed_download_leaves_the_earlier_configuration(checkout, tmp_path):
     variables = user_environment(TAILOR_CACHE=tmp_path / "cache", PIP_NO_INDEX=1)
     message = checkout.refuses("--reset", env=variables | {"PATH": f"{tmp_path / 'bin'}:{variables['PATH']}"})
     assert "could not install" in message and not list((tmp_path / "cache").glob("packages/*/.installed"))
+
+
+def test_a_folder_that_bazel_cannot_run_from_is_refused_before_any_download(checkout, tmp_path):
+    for folder in [tmp_path / "josé", tmp_path / "my cache"]:
+        assert "set TAILOR_CACHE" in checkout.refuses(env=user_environment(TAILOR_CACHE=folder))
+        assert not folder.exists()
+    assert "move the checkout" in Checkout(tmp_path / "é").refuses()
 
 
 def test_a_dry_run_shows_the_file_and_changes_nothing(checkout):

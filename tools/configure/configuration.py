@@ -37,6 +37,7 @@ class Configuration:
         interactive: bool = False,
     ) -> "Configuration":
         """Resolves every setting, and reports the warnings."""
+        _check_folders()
         earlier = earlier or rc_file.EarlierRun()
         answers, to_remember = resolve(flags, variables or {}, earlier.answers, interactive)
         # Once settled on the pinned Bazel, a checkout does not wait for the same probes to fail again.
@@ -75,6 +76,13 @@ class Configuration:
             finally:
                 if output_base and not keep_server:
                     session.run("shutdown")
+
+
+def _check_folders() -> None:
+    if not str(ROOT).isascii():
+        raise UserError(f"Bazel cannot build in {ROOT}: move the checkout to a path that is all ASCII")
+    if not (tools := str(cache.cache_root())).isascii() or " " in tools:
+        raise UserError(f"Bazel cannot run from {tools}: set TAILOR_CACHE to an ASCII path with no spaces")
 
 
 def lasting_output_base(name: str) -> Path:
