@@ -96,8 +96,10 @@ static void* ServeAll(void* unused) {
   return NULL;
 }
 
-// On a thread with the default stack, which under musl is 128 kB.
+// On a stack as small as those of musl's threads.
 int main(void) {
+  pthread_attr_t small;
   pthread_t thread;
-  return pthread_create(&thread, NULL, ServeAll, NULL) || pthread_join(thread, NULL);
+  Require(!pthread_attr_init(&small) && !pthread_attr_setstacksize(&small, 128 << 10));
+  return pthread_create(&thread, &small, ServeAll, NULL) || pthread_join(thread, NULL);
 }
