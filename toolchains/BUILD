@@ -76,12 +76,20 @@ cc_library(
     name = "memory_functions",
     srcs = select({
         ":zig_with_glibc": ["memory_functions.c"],
+        "@platforms//os:macos": ["private_allocation.cc"],
         "//conditions:default": [],
     }),
     copts = [
         "-fno-plt",
         "-Wno-unused-command-line-argument",  # where the processor has no such mode
-    ],
+    ] + select({
+        "@platforms//os:macos": ["-fvisibility-global-new-delete=force-hidden"],
+        "//conditions:default": [],
+    }),
+    features = select({
+        "@platforms//os:macos": ["exceptions"],
+        "//conditions:default": [],
+    }),
     linkstatic = True,
     alwayslink = True,
 )

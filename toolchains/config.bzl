@@ -68,8 +68,8 @@ def _zig_flags(platform):
         # which only memory_functions.c makes harmless.
         _flags(_LINK, ["-Os" if platform.libc == "glibc" else "-O2", "-fPIC"]),
         _flags(_LINK, ["-Wl,--hash-style=gnu"] if platform.libc == "glibc" else []),
-        # Lets the objects of a platform whose C library we cannot get be tested in a program that needs none.
-        _flags(_LINK, ["-target", platform.zig_target.partition(".")[0].replace("gnu", "musl")], when = ["static_musl"]),
+        # Lets a platform whose C library we cannot get be tested in a program that needs none.
+        _flags(_COMPILE + _LINK, ["-target", platform.zig_target.partition(".")[0].replace("gnu", "musl")], when = ["static_musl"]),
         _flags(_LINK, ["-g"], when = ["dbg"]),
         _flags(_LINK, ["-g"], when = ["symbols"]),
     ]

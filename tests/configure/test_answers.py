@@ -311,6 +311,7 @@ def test_killing_a_build_lets_bazel_cancel_it(checkout, tmp_path):
         "./configure --yes --build", cwd=checkout.root, env=variables, encoding="utf-8", timeout=120
     )
     terminal.expect("building")
+    time.sleep(0.5)  # the child may print before configure has even learnt that it started
     terminal.kill(signal.SIGTERM)
     assert finish(terminal) == 130
     assert (tmp_path / "cancelled").exists() and not checkout.rc.exists()

@@ -159,7 +159,8 @@ class Matrix:
     def _run_c_library(self, row: Row) -> None:
         platform = PLATFORMS[row.platform]
         with self._session(platform=row.platform, python_version=_PYTHON_VERSIONS[-1]) as bazel:
-            (runner,) = bazel.build("//tests/support:c_runner")
+            static = ["--features=static_musl"] if platform.libc == "glibc" else []
+            (runner,) = bazel.build("//tests/support:c_runner", options=static)
         sets = ",".join(isa.name for isa in INSTRUCTION_SETS[platform.cpu])
         for processor in platform.processors:
             qemu = machines.qemu(platform, processor, machines.musl_root(platform) if platform.libc == "musl" else None)
