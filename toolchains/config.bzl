@@ -23,8 +23,7 @@ _WARNINGS = ["-Wall", "-Wextra", "-Wno-unused-parameter", "-Wno-missing-field-in
 
 _SANITIZERS = {
     "asan": ["-fsanitize=address"],
-    # Highway's assertions would need its compiled library, which we do not link.
-    "tsan": ["-fsanitize=thread", "-DHWY_IS_DEBUG_BUILD=0"],
+    "tsan": ["-fsanitize=thread"],
     "ubsan": ["-fsanitize=undefined", "-fno-sanitize=vptr", "-fno-sanitize-recover=all"],
 }
 

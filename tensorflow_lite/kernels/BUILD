@@ -162,6 +162,7 @@ tailor_library(
 
 tailor_library(
     name = "simd",
+    srcs = ["highway_abort.cc"],
     hdrs = ["simd.h"],
     deps = [
         ":isa",
