@@ -67,6 +67,7 @@ static void WriteOutputs(const TfLiteInterpreter* interpreter) {
     WriteNumber(TfLiteTensorByteSize(tensor));
     fwrite(TfLiteTensorData(tensor), 1, TfLiteTensorByteSize(tensor), stdout);
   }
+  fflush(stdout);
 }
 
 static void Serve(void) {
@@ -89,10 +90,7 @@ static void Serve(void) {
 }
 
 static void* ServeAll(void* unused) {
-  while (ungetc(getchar(), stdin) != EOF) {
-    Serve();
-    fflush(stdout);
-  }
+  while (ungetc(getchar(), stdin) != EOF) Serve();
   return NULL;
 }
 
