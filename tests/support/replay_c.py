@@ -1,7 +1,7 @@
 """Usage: replay_c.py FOLDER SET,... COMMAND...
 
 Replays recorded cases through the C library, by way of a command that starts c_runner.c. Cases with strings, which the
-C API cannot set, are left out.
+C API cannot set, are left out; so are those with elements of under a byte, which it takes packed and Python does not.
 """
 
 import os
@@ -11,6 +11,9 @@ from pathlib import Path
 
 import numpy as np
 import replay
+from ai_edge_litert import schema_py_generated as schema
+
+PACKED_TYPES = (schema.TensorType.INT2, schema.TensorType.INT4, schema.TensorType.UINT4)
 
 
 def counted(array):
@@ -50,13 +53,17 @@ class Runner:
         return int.from_bytes(data, "little", signed=True)
 
 
-def has_strings(case):
-    return any(value.dtype.kind == "S" for value in [*case.feeds[0], *case.expected[0]])
+def is_replayable(path):
+    case = replay.Case.load(path)
+    has_strings = any(value.dtype.kind == "S" for value in [*case.feeds[0], *case.expected[0]])
+    model = schema.Model.GetRootAs(case.model).Subgraphs(0)
+    ends = [*map(model.Inputs, range(model.InputsLength())), *map(model.Outputs, range(model.OutputsLength()))]
+    return not has_strings and not any(model.Tensors(end).Type() in PACKED_TYPES for end in ends)
 
 
 def main(folder, sets, *command):
     runners = {isa: Runner(command, isa) for isa in sets.split(",")}
-    paths = [path for path in sorted(Path(folder).glob("*.npz")) if not has_strings(replay.Case.load(path))]
+    paths = [path for path in sorted(Path(folder).glob("*.npz")) if is_replayable(path)]
     return replay.replay(paths, list(runners), lambda case, isa, threads: runners[isa].run(case, threads))
 
 
