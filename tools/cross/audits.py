@@ -24,8 +24,13 @@ _MACHINES = {
     "armv6": {"ARM"},
     "riscv64": {"RISCV"},
 }
-# nanobind marks these dllexport, which no link option undoes. A DLL's names cannot clash with another's.
-_NANOBIND_EXCEPTIONS = ["_ZTVN8nanobind*python_errorE", "_ZTVN8nanobind*builtin_exceptionE"]
+# No link option hides these. nanobind marks its exceptions for export, and zig's linker for macOS adds the handle.
+# Both systems look a name up in one library, so they cannot clash with another's.
+_UNHIDDEN = {
+    "linux": [],
+    "macos": ["_ZT[IS]N8nanobind*python_errorE", "_ZT[IS]N8nanobind*builtin_exceptionE", "__dso_handle"],
+    "windows": ["_ZTVN8nanobind*python_errorE", "_ZTVN8nanobind*builtin_exceptionE"],
+}
 # What every installation of the system has, and for an extension its Python.
 _SYSTEM_LIBRARIES = {
     "linux": ["libc.so*", "libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1", "ld-linux*"],
@@ -43,8 +48,7 @@ def audit_wheel(wheel: Path, platform: Platform, budget: int) -> None:
     require(wheel.stat().st_size <= budget, f"{wheel.name} is {wheel.stat().st_size:,} bytes, over {budget:,}")
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(wheel) as archive:
         (name,) = [name for name in archive.namelist() if name.endswith((".so", ".pyd"))]
-        exports = ["PyInit__core", *(_NANOBIND_EXCEPTIONS if platform.os == "windows" else [])]
-        audit_binary(Path(archive.extract(name, folder)), platform, exports)
+        audit_binary(Path(archive.extract(name, folder)), platform, ["PyInit__core"])
     if "-abi3-" in wheel.name:
         ask([sys.executable, "-m", "abi3audit", "--strict", wheel], 120)
     if platform.wheel_tag.startswith(("manylinux", "musllinux")):
@@ -76,7 +80,7 @@ def audit_binary(path: Path, platform: Platform, exports: list[str]) -> None:
         require(platform.cpu != "aarch64" or binary.has_code_signature, f"{path.name} is not signed")
     require(machine.name in _MACHINES[platform.cpu], f"{path.name} is for {machine.name}")
     require(exported, f"{path.name} exports nothing")
-    strays = _unmatched(exported, exports)
+    strays = _unmatched(exported, [*exports, *_UNHIDDEN[platform.os]])
     require(not strays, f"{path.name} exports {', '.join(strays[:5])}")
     strays = _unmatched([name.lower() for name in needed], _SYSTEM_LIBRARIES[platform.os])
     require(not strays, f"{path.name} needs {', '.join(strays)}")

@@ -42,7 +42,14 @@ TAILOR_MAP_KERNEL(Compare) {
 HWY_INLINE Floats Add(Floats x, Floats y) { return hn::Add(x, y); }
 HWY_INLINE Floats Subtract(Floats x, Floats y) { return hn::Sub(x, y); }
 HWY_INLINE Floats Multiply(Floats x, Floats y) { return hn::Mul(x, y); }
-HWY_INLINE Floats Divide(Floats x, Floats y) { return hn::Div(x, y); }
+HWY_INLINE Floats Divide(Floats x, Floats y) {
+#if HWY_ARCH_ARM_V7 && defined(__ARM_NEON)
+  // Highway only estimates it there. The compiler divides lane by lane.
+  return Floats(x.raw / y.raw);
+#else
+  return hn::Div(x, y);
+#endif
+}
 HWY_INLINE Floats SquaredDifference(Floats x, Floats y) { return hn::Mul(hn::Sub(x, y), hn::Sub(x, y)); }
 HWY_INLINE Floats Prelu(Floats x, Floats slope) { return hn::IfThenElse(hn::Gt(x, Splat(0)), x, hn::Mul(x, slope)); }
 HWY_INLINE Floats Abs(Floats x) { return hn::Abs(x); }
