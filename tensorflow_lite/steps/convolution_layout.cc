@@ -54,6 +54,9 @@ void ConvolutionStep::ReadShapes() {
     output_ = {1, output_.height};
     window = {{}, window.y};
   }
+  // A stride that is never taken may be of any size, and would overflow the offsets.
+  if (output_.height == 1) window.y.stride = 1;
+  if (output_.width == 1) window.x.stride = 1;
   groups_ = depth ? channels_ / depth : 1;
   packing_.matrices = groups_;
   packing_.columns /= groups_;
@@ -101,7 +104,8 @@ void ConvolutionStep::ChooseBlocks(const ThreadPool& pool) {
       groups_ * packing_.padded_columns() / packing_.lanes * (packing_.taps * packing_.run_groups() + 4);
   nanoseconds = SaturatingProduct(Most(rows, 3), steps) / (plain_weights_ ? 28 : 7);
 
-  const int64_t input_bytes = Most(1, channels_ * packing_.activation_bytes() * window.y.stride * window.x.stride);
+  const int64_t stride_pixels = Least(int64_t{window.y.stride} * window.x.stride, 1 << 20);
+  const int64_t input_bytes = Most(1, channels_ * packing_.activation_bytes() * stride_pixels);
   const int64_t result_bytes = Most(SizeOf(output()->type), arithmetic_.work_bytes_per_result);
   const int64_t pixel_bytes = Most(input_bytes, output_channels_ * result_bytes);
   int64_t limit = Most(2 * kTileRows, Least(kBlockBytes / pixel_bytes, 1024));
