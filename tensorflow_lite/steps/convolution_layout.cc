@@ -99,10 +99,11 @@ Status ConvolutionStep::Reshape(Program& program) {
 void ConvolutionStep::ChooseBlocks(const ThreadPool& pool) {
   const int64_t pixels = output_.height * output_.width, rows = images_ * pixels;
   const int64_t weight_bytes = groups_ * packing_.matrix_bytes();
-  // Two vector multiplies in a third of a nanosecond; with few rows, the time to fetch the weights.
+  // Two vector multiplies in a third of a nanosecond. Few rows count for more: their time goes on fetching the
+  // weights, and they are cheap to share, since each thread keeps its own columns in its own cache.
   const int64_t steps =
       groups_ * packing_.padded_columns() / packing_.lanes * (packing_.taps * packing_.run_groups() + 4);
-  nanoseconds = SaturatingProduct(Most(rows, 3), steps) / (plain_weights_ ? 28 : 7);
+  nanoseconds = SaturatingProduct(Most(rows, plain_weights_ ? 3 : 9), steps) / (plain_weights_ ? 28 : 7);
 
   const int64_t stride_pixels = Least(int64_t{window.y.stride} * window.x.stride, 1 << 20);
   const int64_t input_bytes = Most(1, channels_ * packing_.activation_bytes() * stride_pixels);

@@ -23,7 +23,8 @@ class NibbleProductStep final : public LinearStep {
     panels_ = DivideUp(columns_, kernels_->panel_columns);
     padded_columns_ = panels_ * kernels_->panel_columns;
     multiplies = SaturatingProduct(rows_ * columns_, depth_);
-    nanoseconds_ = SaturatingProduct(Most(rows_, 2) * panels_, depth_) / 7;
+    // Few rows count for more, as they do in ConvolutionStep.
+    nanoseconds_ = SaturatingProduct(Most(rows_, 4) * panels_, depth_) / 7;
     kernel = "int4 product";
     TAILOR_TRY(program.environment.ReserveScratch(ScratchBytes(Least(rows_, kBlockRows))));
 
