@@ -292,7 +292,12 @@ static HWY_INLINE void StoreUpTo(V lanes, size_t count, std::byte* target) {
   if (count >= kLanes) {
     hn::StoreU(hn::BitCast(kByte, lanes), kByte, reinterpret_cast<uint8_t*>(target));
   } else {
+#if defined(__AVX2__) && !defined(__AVX512F__)
+    _mm256_maskstore_epi32(reinterpret_cast<int*>(target), hn::VecFromMask(kInt, hn::FirstN(kInt, count)).raw,
+                           hn::BitCast(kInt, lanes).raw);
+#else
     StoreSome(hn::BitCast(kByte, lanes), 0, 4 * count, target);
+#endif
   }
 }
 
