@@ -24,11 +24,16 @@ _MACHINES = {
     "armv6": {"ARM"},
     "riscv64": {"RISCV"},
 }
-# No link option hides these. nanobind marks its exceptions for export, and zig's linker for macOS adds the handle.
+# No link option hides these. nanobind marks its exceptions for export, and zig's linker for macOS adds two of its own.
 # Both systems look a name up in one library, so they cannot clash with another's.
 _UNHIDDEN = {
     "linux": [],
-    "macos": ["_ZT[IS]N8nanobind*python_errorE", "_ZT[IS]N8nanobind*builtin_exceptionE", "__dso_handle"],
+    "macos": [
+        "_ZT[IS]N8nanobind*python_errorE",
+        "_ZT[IS]N8nanobind*builtin_exceptionE",
+        "__dso_handle",
+        "_mh_dylib_header",
+    ],
     "windows": ["_ZTVN8nanobind*python_errorE", "_ZTVN8nanobind*builtin_exceptionE"],
 }
 # What every installation of the system has, and for an extension its Python.
