@@ -123,6 +123,7 @@ class Session:
             finally:
                 # Asked to stop, the client cancels the build. Killed, it would leave the server at work.
                 client.terminate()
+                client.wait()  # after Ctrl-C, leaving the `with` block would not
         if client.returncode:
             raise UserError(f"`bazel {arguments[0]}` failed; its messages are above")
         return output

@@ -39,7 +39,7 @@ _UNHIDDEN = {
 # What every installation of the system has, and for an extension its Python.
 _SYSTEM_LIBRARIES = {
     "linux": ["libc.so*", "libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1", "ld-linux*"],
-    "macos": ["/usr/lib/libsystem.b.dylib", "@rpath/libtensorflowlite_c.dylib"],
+    "macos": ["/usr/lib/libsystem.b.dylib"],
     "windows": ["api-ms-win-crt-*", "api-ms-win-core-*", "kernel32.dll", "python3*.dll"],
 }
 
@@ -79,7 +79,7 @@ def audit_binary(path: Path, platform: Platform, exports: list[str]) -> None:
     else:
         machine = binary.header.cpu_type
         exported = [entry.symbol.name.removeprefix("_") for entry in binary.dyld_info.exports]
-        needed = [library.name for library in binary.libraries]
+        needed = [library.name for library in binary.libraries if library.command.name != "ID_DYLIB"]
         oldest = "macosx_{}_{}_".format(*binary.build_version.minos)
         require(platform.wheel_tag.startswith(oldest), f"{path.name} is for {oldest}, not {platform.wheel_tag}")
         require(platform.cpu != "aarch64" or binary.has_code_signature, f"{path.name} is not signed")
