@@ -101,7 +101,7 @@ def _common_flags(platform):
         _flags(_COMPILE, ["-DNDEBUG"], unless = ["dbg"]),
         _flags(_COMPILE, ["-g"], when = ["dbg"]),
         _flags(_LINK, ["-Wl,-dead_strip" if platform.os == "macos" else "-Wl,--gc-sections"]),
-        _flags(_LINK, ["-s"] + (["-Wl,-x"] if platform.os == "macos" else []), unless = ["dbg", "symbols"]),
+        _flags(_LINK, ["-s"], unless = ["dbg", "symbols"]),
     ]
 
 def _toolchain_config_impl(ctx):
