@@ -10,7 +10,7 @@ from tests.support import interfaces as models
 from tests.support.checkout import user_environment
 from tools.starlark import ROOT
 
-# Indices and lengths are ones, which any model accepts.
+# Indices and lengths are ones, which any model accepts. An input may also give the output's shape.
 DIGEST = """
     import hashlib, sys
     import numpy as np
@@ -21,10 +21,11 @@ DIGEST = """
         shape, dtype = tensor["shape"], np.dtype(tensor["dtype"])
         if dtype.kind == "f" or dtype.itemsize in (1, 2):
             return rng.uniform(0, 4 if dtype.kind == "f" else 127, shape).astype(dtype)
-        return np.ones(shape, dtype)
+        return interpreter.get_output_details()[0]["shape"] if tensor["index"] in shapes else np.ones(shape, dtype)
 
     rng = np.random.default_rng(0)
     interpreter = replay.ours(open(sys.argv[1], "rb").read())
+    shapes = [op["inputs"][0] for op in interpreter._get_ops_details() if op["op_name"] == "TRANSPOSE_CONV"]
     history = replay.run(interpreter, [list(map(sample, interpreter.get_input_details())) for _ in range(2)])
     print(hashlib.sha256(b"".join(output.tobytes() for outputs in history for output in outputs)).hexdigest())
 """
