@@ -1,6 +1,7 @@
 // What both fuzz targets do with a file: load it, and allocate, run, read and resize each entry point.
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "tensorflow_lite/runtime/interpreter.h"
@@ -13,6 +14,16 @@ namespace {
 // The library takes this for the machine's memory. It keeps valid models quick, and shows what ignores the limit.
 constexpr rlim_t kMemory = 2 << 20;
 constexpr int kLoopTurns = 50;
+constexpr int64_t kMostHashedItems = 1 << 24;
+
+// LSH_PROJECTION hashes each item with each seed, so a valid one can take hours within that memory.
+bool HashesTooMuch(const Executor& executor) {
+  return std::ranges::any_of(executor.subgraph().nodes, [&](const Node& node) {
+    if (node.op != OpCode::LSH_PROJECTION) return false;
+    const auto elements = [&](size_t position) { return executor.shape(node.inputs[position]).size(); };
+    return static_cast<double>(elements(0)) * elements(1) > kMostHashedItems;
+  });
+}
 
 void Touch(Executor& executor, int tensor) {
   const Value* value;
@@ -23,7 +34,7 @@ void Touch(Executor& executor, int tensor) {
 }
 
 void Run(Executor& executor, Dice& dice) {
-  if (!executor.Allocate().ok()) return;
+  if (!executor.Allocate().ok() || HashesTooMuch(executor)) return;
   const Subgraph& subgraph = executor.subgraph();
   for (int call = 0; call < 2; ++call) {
     for (int tensor : subgraph.inputs) {
