@@ -87,6 +87,13 @@ def test_accuracy_over_every_magnitude(rng, op, function, atol):
     check(single(op, [T("float32", x.shape, feed=x)]), expected=expected, rtol=1e-6, atol=atol)
 
 
+def test_sine_and_cosine_peak_at_exactly_one():
+    x = np.float32(np.arange(-40, 41) * np.pi)
+    peaks = np.float32(1 - np.arange(-40, 41) % 2 * 2)
+    for op, angles in [("COS", x), ("SIN", x + np.float32(np.pi / 2))]:
+        check(single(op, [T("float32", x.shape, feed=angles)]), expected=lambda _: peaks, exact=True)
+
+
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="other processors are fast on subnormal numbers")
 def test_subnormal_numbers_are_zero_during_a_run_as_in_litert():
     model, x = single("MUL", [T("float32", [4]), T("float32", [4])]), np.full(4, 1e-20, np.float32)

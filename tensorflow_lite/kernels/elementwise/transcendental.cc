@@ -44,20 +44,23 @@ HWY_NOINLINE Floats MendLargeAngles(Floats angles, Floats results, bool cosine) 
   return hn::LoadU(kFloat, result);
 }
 
-// With r = x - (n - phase) * pi in [-pi/2, pi/2], the result is (-1)^n sin r.
+// With r = x - n pi/2 in [-pi/4, pi/4], the quadrant picks the sine or the cosine of r, and a sign. So the peaks are
+// exactly 1.
 template <bool kCosine>
 HWY_INLINE Floats Sine(Floats x) {
-  const Floats phase = Splat(kCosine ? 0.5f : 0.0f);
-  const Ints n = RoundToInt(hn::MulAdd(x, Splat(0.318309886f), phase));
-  const Floats turns = hn::Sub(hn::ConvertTo(kFloat, n), phase);
+  const Ints n = RoundToInt(hn::Mul(x, Splat(0.636619772f)));
+  const Floats turns = hn::Mul(hn::ConvertTo(kFloat, n), Splat(0.5f));
   Floats r = hn::NegMulAdd(turns, Splat(3.140625f), x);
   r = hn::NegMulAdd(turns, Splat(9.675025939941406e-4f), r);
   r = hn::NegMulAdd(turns, Splat(1.509906724095345e-7f), r);
   r = hn::NegMulAdd(turns, Splat(5.126688303189038e-12f), r);
   const Floats square = hn::Mul(r, r);
-  const Floats series = Polynomial(square, -1.0f / 6, 1.0f / 120, -1.0f / 5040, 1.0f / 362880, -1.0f / 39916800);
+  const Floats series = Polynomial(square, -1.0f / 6, 1.0f / 120, -1.0f / 5040, 1.0f / 362880);
   const Floats sine = hn::MulAdd(hn::Mul(r, square), series, r);
-  const Floats result = hn::Xor(sine, hn::BitCast(kFloat, hn::ShiftLeft<31>(n)));
+  const Floats cosine = Polynomial(square, 1.0f, -1.0f / 2, 1.0f / 24, -1.0f / 720, 1.0f / 40320);
+  const Ints quadrant = hn::Add(n, hn::Set(kInt, kCosine));
+  const Floats magnitude = hn::IfNegativeThenElse(hn::BitCast(kFloat, hn::ShiftLeft<31>(quadrant)), cosine, sine);
+  const Floats result = hn::Xor(magnitude, hn::BitCast(kFloat, hn::ShiftLeft<31>(hn::ShiftRight<1>(quadrant))));
   if (HWY_LIKELY(hn::AllFalse(kFloat, hn::Gt(hn::Abs(x), Splat(kLargestQuickAngle))))) return result;
   return MendLargeAngles(x, result, kCosine);
 }
