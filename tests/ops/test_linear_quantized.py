@@ -84,6 +84,15 @@ def test_unsupported_blocks_are_refused(rng):
         refused(single("FULLY_CONNECTED", [x, T.constant(weights.data, quant, dtype), None]), message)
 
 
+@pytest.mark.parametrize("activation", ["TANH", "SIGN_BIT"])
+def test_only_dynamic_fully_connected_applies_activations_that_are_not_clamps(rng, activation):
+    _, weights, bias, _ = operands(rng, "dynamic", [3, 48], [10, 48])
+    tensors = [T("float32", [3, 48], feed=on_grid(rng, [3, 48]).feed / 8), weights, bias]
+    check(single("FULLY_CONNECTED", tensors, fused_activation_function=activation, asymmetric_quantize_inputs=True))
+    tensors = operands(rng, "float32", [3, 48], [10, 48])[:3]
+    refused(single("FULLY_CONNECTED", tensors, fused_activation_function=activation), "not supported here")
+
+
 @covers("FULLY_CONNECTED", without=["uint8"])
 @pytest.mark.parametrize("block", [(), (1, 4), (1, 16)])
 def test_sparse_weights(rng, dtype, block):

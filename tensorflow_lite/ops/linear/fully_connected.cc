@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "tensorflow_lite/kernels/fixed_point.h"
 #include "tensorflow_lite/ops/common/blockwise.h"
 #include "tensorflow_lite/ops/common/sparse.h"
@@ -16,7 +18,7 @@ Status ReadInputs(Lowering& op, Linear& linear, bool shuffled = false) {
   return ExpectRank(*linear.weights, 2, "the weights");
 }
 
-Status AddOutput(Lowering& op, Linear& linear, DataType type) {
+Status AddOutput(Lowering& op, Linear& linear, DataType type, bool clamps = true) {
   const int64_t columns = linear.weights->shape[0], depth = linear.weights->shape[1];
   const bool keep_rank = op.option(FullyConnectedOptions::keep_num_dims);
   const Shape& input = linear.input->shape;
@@ -25,7 +27,7 @@ Status AddOutput(Lowering& op, Linear& linear, DataType type) {
   Shape output = keep_rank ? input : Shape{input.size() / depth, columns};
   output.Set(output.rank() - 1, columns);
   linear.output = op.Output(0, output, type);
-  return CheckOperands(op, linear, 0, op.option(FullyConnectedOptions::fused_activation_function));
+  return CheckOperands(op, linear, 0, clamps ? op.option(FullyConnectedOptions::fused_activation_function) : 0);
 }
 
 // The shuffled format holds tiles of 4 rows by 16 weights, less 128.
@@ -77,8 +79,21 @@ Status DynamicFullyConnected(Lowering& op, LinearFactory convolution, LinearFact
     linear.block_size = 0;
   }
   if (block_size) TAILOR_TRY(BlockScales(op, weights, linear.block_scales));
-  TAILOR_TRY(AddOutput(op, linear, DataType::kFloat32));
+  // In LiteRT, only this type applies the two activations that are not clamps.
+  const auto activation = static_cast<Activation>(op.option(FullyConnectedOptions::fused_activation_function));
+  const bool clamps = activation != Activation::kTanh && activation != Activation::kSignBit;
+  TAILOR_TRY(AddOutput(op, linear, DataType::kFloat32, clamps));
+  Value* output = linear.output;
+  if (!clamps) linear.output = op.program.NewValue(output->type, output->shape);
   op.Emit((linear.block_size ? nibbles : convolution)(linear));
+  if (clamps) return {};
+  op.Emit("activation", {linear.output}, {output}, [=, sums = linear.output](Environment&) {
+    for (int64_t i = 0, count = output->size(); i < count; ++i) {
+      const float sum = sums->as<float>()[i];
+      output->as<float>()[i] = activation == Activation::kTanh ? std::tanh(sum) : std::signbit(sum);
+    }
+    return Status();
+  });
   return {};
 }
 
