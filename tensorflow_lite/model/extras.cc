@@ -10,6 +10,9 @@
 namespace tailor {
 namespace {
 
+// Tables may share one list of 32,765 slots. One with more than this many counts as newer, unseen.
+constexpr int kMostSlots = 64;
+
 // Walks every table, to find the fields that the reader passes over and the place where the model ends.
 class Surveyor {
  public:
@@ -64,8 +67,8 @@ class Surveyor {
   void Visit(Table table, std::string_view layout, const char*& unwritable) {
     if (!table) return;
     Reach(table.begin(), table.size());
-    for (int slot = 0; slot < table.num_slots(); ++slot) {
-      if (!table.Has(slot)) continue;
+    for (int slot = 0; slot < Least(table.num_slots(), kMostSlots + 1); ++slot) {
+      if (slot < kMostSlots && !table.Has(slot)) continue;
       if (slot >= layout.size()) {
         unwritable = "a field that is newer than this library";
         continue;

@@ -128,7 +128,7 @@ class Reader {
  private:
   struct StoredBuffer {
     uint64_t offset = 0, size = 0;
-    std::shared_ptr<Constant> constant;
+    std::shared_ptr<Constant> constant, copy;
   };
 
   template <class T>
@@ -186,18 +186,19 @@ class Reader {
   }
 
   // Kernels need their elements aligned, and slack after the last; a buffer that lacks either is copied on first use.
-  std::shared_ptr<Constant> Usable(const StoredBuffer& buffer, DataType type) const {
+  std::shared_ptr<Constant> Usable(StoredBuffer& buffer, DataType type) const {
     if (!buffer.constant) return nullptr;
     const size_t alignment = type == DataType::kString ? 4 : Most(1, Least(SizeOf(type), 8));
     const bool aligned = reinterpret_cast<uintptr_t>(file_.data + buffer.offset) % alignment == 0;
     const bool has_slack = file_.discardable || buffer.offset + buffer.size + kReadSlack <= file_.size;
     if (aligned && has_slack) return buffer.constant;
-    return Constant::Lazy(buffer.size, [stored = buffer.constant](std::byte* target) {
-      return stored->Visit([&](const std::byte* source) { std::memcpy(target, source, stored->size()); });
-    });
+    if (buffer.copy) return buffer.copy;
+    return buffer.copy = Constant::Lazy(buffer.size, [stored = buffer.constant](std::byte* target) {
+             return stored->Visit([&](const std::byte* source) { std::memcpy(target, source, stored->size()); });
+           });
   }
 
-  Status ReadTensor(Table table, Tensor& tensor) const {
+  Status ReadTensor(Table table, Tensor& tensor) {
     tensor.name = table.String(TensorSlot::kName);
     const int type = table.Scalar<uint8_t>(TensorSlot::kType);
     TAILOR_REQUIRE(type < kNumDataTypes, "element type %d is not supported", type);
@@ -211,6 +212,9 @@ class Reader {
     if (const uint32_t buffer = table.Scalar<uint32_t>(TensorSlot::kBuffer)) {
       TAILOR_REQUIRE(buffer < buffers_.size(), "it names buffer %u of %zu", buffer, buffers_.size());
       tensor.constant = Usable(buffers_[buffer], tensor.type);
+      // Each tensor's strings are checked, however many tensors share them.
+      if (tensor.type == DataType::kString) string_bytes_ += buffers_[buffer].size;
+      TAILOR_REQUIRE(string_bytes_ <= uint64_t{file_.size} + (1 << 30), "tensors repeat over 1 GiB of shared strings");
     }
     return ReadQuantization(table.Child(TensorSlot::kQuantization), tensor.quantization);
   }
@@ -263,7 +267,7 @@ class Reader {
   const Table root_;
   std::vector<StoredBuffer> buffers_;
   size_t tensors_ = 0, nodes_ = 0;
-  uint64_t large_options_ = 0;
+  uint64_t large_options_ = 0, string_bytes_ = 0;
 };
 
 }  // namespace

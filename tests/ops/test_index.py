@@ -194,6 +194,11 @@ def test_unique(rng, dtype, index_type):
     check(single("UNIQUE", [x], [T(dtype), T(index_type)], idx_out_type=index_type), calls=3, exact=True)
 
 
+def test_unique_of_many_elements(rng):
+    x = T("int64", [20_000], feed=lambda rng: rng.integers(-5000, 5000, 20_000) << 32)
+    check(single("UNIQUE", [x], [x.like(), T("int32")], idx_out_type="INT32"), calls=2, exact=True)
+
+
 def pruned(rng, dtype, shape):
     return (random_array(rng, dtype, shape) * (rng.random([*shape[:-1], 1]) < 0.7) * (rng.random(shape) < 0.3)).astype(
         numpy_type(dtype)

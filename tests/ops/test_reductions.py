@@ -114,8 +114,8 @@ def test_softmax_with_masked_and_huge_logits():
 
 @covers("LOCAL_RESPONSE_NORMALIZATION")
 def test_local_response(rng, dtype):
-    for radius, beta in [(0, 0.5), (2, 0.75), (200, 0.3)]:
-        x = T(dtype, random_shape(rng, 4))
+    for radius, beta in [(0, 0.5), (2, 0.75), (9, 0.5), (30, 0.75), (200, 0.3)]:
+        x = T(dtype, [2, 1, 3, 131] if radius in (9, 30) else random_shape(rng, 4))
         model = single("LOCAL_RESPONSE_NORMALIZATION", [x], radius=radius, bias=1.5, alpha=0.4, beta=beta)
         check(model, kernels="AUTO")  # the reference kernel's window is one element short
 
@@ -140,5 +140,5 @@ def test_bad_axes_are_refused():
     x = T("float32", [2, 0])
     refused(single("MEAN", [x, [2]]), "axis 2")
     refused(single("ARG_MAX", [x, 1], T("int32")), "empty")
-    refused(single("CUMSUM", [x, [0, 1]]), "one axis")
+    refused(single("CUMSUM", [x, [0, 1]]), "the axis must have 1 element,")
     refused(single("SOFTMAX", [T("float32", [])]), "at least one dimension")

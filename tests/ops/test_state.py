@@ -81,6 +81,14 @@ def test_hashtable(op, dtype):
     check(model, calls=3)
 
 
+def test_hashtable_of_many_keys(rng):
+    words = np.array([b"prefix of %d" % i * (1 + i % 3) for i in range(3000)])
+    model, queries = Model(), T("string", [500], feed=rng.choice(words, 500))
+    handle = table(model, T.of(words[:2000]), T.of(np.arange(2000, dtype=np.int64)))
+    model.op("HASHTABLE_FIND", [handle, queries, np.int64([-1])], T("int64"))
+    check(model)
+
+
 @covers("HASHTABLE", "HASHTABLE_SIZE")
 def test_hashtable_size(op, dtype):
     model = Model()

@@ -27,6 +27,13 @@ tailor_library(
 )
 
 tailor_library(
+    name = "key_index",
+    srcs = ["key_index.cc"],
+    hdrs = ["key_index.h"],
+    deps = ["//tensorflow_lite/plan"],
+)
+
+tailor_library(
     name = "parts",
     hdrs = ["parts.h"],
     deps = ["//tensorflow_lite/core:geometry"],

@@ -5,8 +5,8 @@
 namespace tailor::ops {
 
 Status KnownList(Lowering& op, int position, size_t count, const char* role, std::vector<int64_t>& integers) {
-  TAILOR_REQUIRE(op.input(position)->size() == static_cast<int64_t>(count), "%s must have %d elements, but is %s", role,
-                 static_cast<int>(count), op.input(position)->Describe().c_str());
+  TAILOR_REQUIRE(op.input(position)->size() == static_cast<int64_t>(count), "%s must have %d element%s, but is %s",
+                 role, static_cast<int>(count), count == 1 ? "" : "s", op.input(position)->Describe().c_str());
   return op.KnownIntegers(position, integers);
 }
 

@@ -34,6 +34,7 @@ tailor_library(
     deps = [
         ":resources",
         "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:key_index",
         "//tensorflow_lite/steps:strings",
     ],
 )

@@ -1,7 +1,6 @@
 // Tables from strings to int64 and back. A table's resource holds its keys, and a second one its values.
-#include <unordered_map>
-
 #include "tensorflow_lite/ops/common/checks.h"
+#include "tensorflow_lite/ops/common/key_index.h"
 #include "tensorflow_lite/ops/control/resources.h"
 #include "tensorflow_lite/steps/strings.h"
 
@@ -10,34 +9,62 @@ namespace {
 
 constexpr char kTable[] = "hash table";
 
-using Index = std::unordered_map<std::string_view, std::string_view>;
+// Each element of a value as its bytes, so that both directions are one.
+class Elements {
+ public:
+  Status Read(const Value& value) {
+    if (value.type == DataType::kString) return ReadStrings(value, strings_);
+    TAILOR_REQUIRE(value.type == DataType::kInt64, "a hash table holds int64 and strings, not %s", Name(value.type));
+    integers_ = value.as<char>();
+    return {};
+  }
 
-// Each element as its bytes, so that both directions are one.
-Status ReadElements(const Value& value, Strings& elements) {
-  if (value.type == DataType::kString) return ReadStrings(value, elements);
-  TAILOR_REQUIRE(value.type == DataType::kInt64, "a hash table holds int64 and strings, not %s", Name(value.type));
-  elements.clear();
-  for (size_t at = 0; at < value.bytes; at += sizeof(int64_t))
-    elements.emplace_back(value.as<char>() + at, sizeof(int64_t));
-  return {};
-}
+  std::string_view operator[](size_t i) const {
+    return integers_ ? std::string_view(integers_ + i * sizeof(int64_t), sizeof(int64_t)) : strings_[i];
+  }
+
+ private:
+  const char* integers_ = nullptr;
+  Strings strings_;
+};
+
+// Of equal keys, the first counts.
+struct Index {
+  Status Build(const Value& from, const Value& to) {
+    TAILOR_REQUIRE(from.size() == to.size(), "a hash table must have one value for each key");
+    TAILOR_TRY(keys.Read(from));
+    TAILOR_TRY(values.Read(to));
+    TAILOR_TRY(entries.Reset(from.size()));
+    for (int32_t entry = 0, count = static_cast<int32_t>(from.size()); entry < count; ++entry) {
+      if (Find(keys[entry]) != KeyIndex::kAbsent) continue;
+      entries.Add(entries.Hash(keys[entry]), entry);
+      ++size;
+    }
+    return {};
+  }
+
+  int32_t Find(std::string_view key) const {
+    return entries.Find(entries.Hash(key), [&](int32_t entry) { return keys[entry] == key; });
+  }
+
+  Elements keys, values;
+  KeyIndex entries;
+  int64_t size = 0;
+};
 
 struct Table {
   Environment::Resource *keys, *values;
 
-  // An empty index stands for a table that has not been imported.
-  Status FindIndex(std::shared_ptr<Index>& index) const {
-    index = std::static_pointer_cast<Index>(keys->state);
-    if (index) return {};
-    index = std::make_shared<Index>();
-    if (!keys->value.data) return {};
-    Strings from, to;
-    TAILOR_TRY(ReadElements(keys->value, from));
-    TAILOR_TRY(ReadElements(values->value, to));
-    TAILOR_REQUIRE(from.size() == to.size(), "a hash table must have one value for each key");
-    index->reserve(from.size());
-    for (size_t i = 0; i < from.size(); ++i) index->try_emplace(from[i], to[i]);
-    keys->state = index;
+  bool is_imported() const { return keys->value.data; }
+
+  // For an imported table.
+  Status FindIndex(const Index*& index) const {
+    if (!keys->state) {
+      auto built = std::make_shared<Index>();
+      TAILOR_TRY(built->Build(keys->value, values->value));
+      keys->state = std::move(built);
+    }
+    index = static_cast<const Index*>(keys->state.get());
     return {};
   }
 };
@@ -50,22 +77,27 @@ Status KnownTable(Lowering& op, int inputs, int outputs, Table& table) {
 }
 
 Status Find(const Table& table, const Value& queries, const Value& fallback, Value& output) {
-  TAILOR_REQUIRE(table.keys->value.data, "the hash table is used before it is imported");
+  TAILOR_REQUIRE(table.is_imported(), "the hash table is used before it is imported");
   TAILOR_TRY(ExpectType(queries, table.keys->value.type, "the keys"));
   TAILOR_TRY(ExpectType(fallback, table.values->value.type, "the default value"));
-  std::shared_ptr<Index> index;
-  Strings elements, missing;
+  const Index* index;
+  Elements wanted, missing;
+  Strings strings;
+  const bool gives_strings = output.type == DataType::kString;
   TAILOR_TRY(table.FindIndex(index));
-  TAILOR_TRY(ReadElements(queries, elements));
-  TAILOR_TRY(ReadElements(fallback, missing));
-  for (std::string_view& element : elements) {
-    const auto entry = index->find(element);
-    element = entry == index->end() ? missing[0] : entry->second;
+  TAILOR_TRY(wanted.Read(queries));
+  TAILOR_TRY(missing.Read(fallback));
+  if (gives_strings) TAILOR_TRY(ReserveStrings(queries.shape, strings));
+  for (int64_t i = 0, count = queries.size(); i < count; ++i) {
+    const int32_t entry = index->Find(wanted[i]);
+    const std::string_view found = entry == KeyIndex::kAbsent ? missing[0] : index->values[entry];
+    if (gives_strings) {
+      strings[i] = found;
+    } else {
+      std::memcpy(output.as<int64_t>() + i, found.data(), sizeof(int64_t));
+    }
   }
-  if (output.type == DataType::kString) return WriteStrings(elements, queries.shape, output);
-  for (size_t i = 0; i < elements.size(); ++i)
-    std::memcpy(output.as<int64_t>() + i, elements[i].data(), sizeof(int64_t));
-  return {};
+  return gives_strings ? WriteStrings(strings, queries.shape, output) : Status();
 }
 
 }  // namespace
@@ -80,7 +112,7 @@ Status LowerHashtableImport(Lowering& op) {
   Value *keys = op.input(1), *values = op.input(2);
   TAILOR_REQUIRE(keys->shape == values->shape, "a hash table must have one value for each key");
   op.Emit("import table", {keys, values}, {}, [=](Environment&) -> Status {
-      if (table.keys->value.data) return {};  // only the first import counts
+      if (table.is_imported()) return {};  // only the first import counts
       TAILOR_TRY(CopyValue(*values, table.values->value));
       return CopyValue(*keys, table.keys->value);
     }).has_effects = true;
@@ -105,9 +137,9 @@ Status LowerHashtableSize(Lowering& op) {
   TAILOR_TRY(KnownTable(op, 1, 1, table));
   Value* output = op.Output(0, {1}, DataType::kInt64);
   op.Emit("table size", {}, {output}, [=](Environment&) -> Status {
-      std::shared_ptr<Index> index;
-      TAILOR_TRY(table.FindIndex(index));
-      *output->as<int64_t>() = index->size();
+      const Index* index = nullptr;
+      if (table.is_imported()) TAILOR_TRY(table.FindIndex(index));
+      *output->as<int64_t>() = index ? index->size : 0;
       return {};
     }).has_effects = true;
   return {};

@@ -16,7 +16,10 @@ tailor_library(
 tailor_library(
     name = "reduce_window",
     srcs = ["reduce_window.cc"],
-    deps = ["//tensorflow_lite/ops/common:checks"],
+    deps = [
+        "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:shapes",
+    ],
 )
 
 tailor_library(
@@ -26,6 +29,7 @@ tailor_library(
         "//tensorflow_lite/kernels/image:bilinear",
         "//tensorflow_lite/kernels/image:nearest",
         "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:shapes",
         "//tensorflow_lite/steps:resize",
     ],
 )

@@ -4,6 +4,7 @@
 
 #include "tensorflow_lite/core/arithmetic.h"
 #include "tensorflow_lite/ops/common/checks.h"
+#include "tensorflow_lite/ops/common/shapes.h"
 
 namespace tailor::ops {
 namespace {
@@ -69,16 +70,16 @@ int64_t OffsetOf(int64_t index, const Shape& grid, const std::vector<int64_t>& s
 
 Status LowerReduceWindow(Lowering& op) {
   TAILOR_TRY(op.Expect(5, 1));
+  const int rank = op.input(0)->rank();
+  TAILOR_REQUIRE(rank > 0, "the input must have at least one dimension");
   std::vector<int64_t> sizes, strides, dilations;
-  TAILOR_TRY(op.KnownIntegers(2, sizes));
-  TAILOR_TRY(op.KnownIntegers(3, strides));
-  TAILOR_TRY(op.KnownIntegers(4, dilations));
+  TAILOR_TRY(KnownList(op, 2, rank, "the window's shape", sizes));
+  TAILOR_TRY(KnownList(op, 3, rank, "the list of strides", strides));
+  TAILOR_TRY(KnownList(op, 4, rank, "the list of dilations", dilations));
   Value *input = op.input(0), *initial = op.input(1);
-  const int rank = input->rank();
+
   TAILOR_TRY(ExpectType(*initial, input->type, "the initial value"));
   TAILOR_REQUIRE(initial->size() == 1, "the initial value must be one number");
-  TAILOR_REQUIRE(rank > 0 && sizes.size() == rank && strides.size() == rank && dilations.size() == rank,
-                 "the window needs a size, a stride and a dilation for each dimension of the input");
   int function = op.option(ReduceWindowOptions::reduce_function);
   TAILOR_REQUIRE(function >= kAdd && function <= kAny, "reduce function %d is unknown", function);
   if (input->type == DataType::kBool && function == kAdd) function = kAny;

@@ -7,6 +7,7 @@
 #include "tensorflow_lite/kernels/image/bilinear.h"
 #include "tensorflow_lite/kernels/image/nearest.h"
 #include "tensorflow_lite/ops/common/checks.h"
+#include "tensorflow_lite/ops/common/shapes.h"
 
 namespace tailor::ops {
 namespace {
@@ -28,16 +29,15 @@ struct Axis {
 Status ResolveResize(Lowering& op, bool align_corners, bool half_pixel_centers, Axis (&axes)[2], Value*& output) {
   TAILOR_TRY(op.Expect(2, 1));
   std::vector<int64_t> size;
-  TAILOR_TRY(op.KnownIntegers(1, size));
+  TAILOR_TRY(KnownList(op, 1, 2, "the size", size));
   Value* input = op.input(0);
   TAILOR_TRY(ExpectRank(*input, 4, "the input"));
-  TAILOR_REQUIRE(size.size() == 2 && size[0] > 0 && size[1] > 0, "the size must be two positive numbers");
+  TAILOR_REQUIRE(size[0] > 0 && size[1] > 0, "the size must be two positive numbers");
   const Shape& shape = input->shape;
   TAILOR_REQUIRE(shape[1] > 0 && shape[2] > 0, "the input %s has no pixels", input->Describe().c_str());
   const Shape resized = {shape[0], size[0], size[1], shape[3]};
   TAILOR_TRY(CheckSize(input->type, resized));
-  // The kernels keep tables and lines that are as long as the sides.
-  TAILOR_TRY(CheckSize(DataType::kFloat32, {size[0] + size[1], 8}));
+
   for (int axis : {0, 1}) axes[axis] = {shape[axis + 1], resized[axis + 1], align_corners, half_pixel_centers};
 
   output = nullptr;
@@ -64,38 +64,61 @@ BilinearTap FixedPointTap(const Axis& axis, int position) {
   return {axis.Inside(source >> 10), axis.Inside((source + 1023) >> 10), static_cast<float>(source & 1023) / 1024};
 }
 
-// The taps of the rows come before those of the columns.
+// Keeps a tap for each row of the output, and then one for each column.
 template <class Tap>
-std::vector<Tap> Tabulate(const Axis (&axes)[2], Tap (*tap)(const Axis&, int)) {
-  std::vector<Tap> taps(size_t{0} + axes[0].output + axes[1].output);
-  Tap* next = taps.data();
-  for (const Axis& axis : axes) {
-    for (int position = 0; position < axis.output; ++position) *next++ = tap(axis, position);
-  }
-  return taps;
-}
-
-class BilinearStep final : public ResizeStep {
+class TappedStep : public ResizeStep {
  public:
-  BilinearStep(Value* input, Value* output, kernels::BilinearFunction function, std::vector<BilinearTap> taps)
-      : ResizeStep(input, output, true), function_(function), taps_(std::move(taps)) {}
+  using Rule = Tap (*)(const Axis&, int position);
+
+  TappedStep(Value* input, Value* output, const Axis (&axes)[2], Rule rule)
+      : ResizeStep(input, output, std::is_same_v<Tap, BilinearTap>), axes_{axes[0], axes[1]}, rule_(rule) {}
 
   Status Prepare(Program& program) override {
+    const int64_t bytes = (int64_t{axes_[0].output} + axes_[1].output) * sizeof(Tap);
+    TAILOR_TRY(program.memory.Add(bytes));
+    TAILOR_TRY(taps_.Allocate(bytes));
+    Tap* next = taps_.as<Tap>();
+    for (const Axis& axis : axes_) {
+      for (int position = 0; position < axis.output; ++position) *next++ = rule_(axis, position);
+    }
+    return {};
+  }
+
+ protected:
+  // The arguments that both kernels take.
+  template <class Args>
+  Args Geometry() const {
+    return {.input = inputs[0]->data,
+            .output = outputs[0]->data,
+            .rows = taps_.as<Tap>(),
+            .columns = taps_.as<Tap>() + axes_[0].output,
+            .input_height = axes_[0].input,
+            .input_width = axes_[1].input,
+            .output_height = axes_[0].output,
+            .output_width = axes_[1].output};
+  }
+
+ private:
+  const Axis axes_[2];
+  const Rule rule_;
+  Buffer taps_;
+};
+
+class BilinearStep final : public TappedStep<BilinearTap> {
+ public:
+  BilinearStep(Value* input, Value* output, const Axis (&axes)[2], Rule rule, kernels::BilinearFunction function)
+      : TappedStep(input, output, axes, rule), function_(function) {}
+
+  Status Prepare(Program& program) override {
+    TAILOR_TRY(TappedStep::Prepare(program));
     return program.environment.ReserveScratch((outputs[0]->shape.Product(2, 4) + kernels::kBilinearLineSlack) * 8);
   }
 
   Status Run(Environment& environment) override {
-    const Value &input = *inputs[0], &output = *outputs[0];
-    const kernels::BilinearArgs args = {.input = input.data,
-                                        .output = output.data,
-                                        .rows = taps_.data(),
-                                        .columns = taps_.data() + output.shape[1],
-                                        .input_height = input.shape[1],
-                                        .input_width = input.shape[2],
-                                        .output_height = output.shape[1],
-                                        .output_width = output.shape[2],
-                                        .channels = input.shape[3],
-                                        .clamp = clamp};
+    const Value& output = *outputs[0];
+    auto args = Geometry<kernels::BilinearArgs>();
+    args.channels = output.shape[3];
+    args.clamp = clamp;
     environment.pool.ParallelFor(
         output.shape.Product(0, 2), output.size() / 10,
         [&](int64_t begin, int64_t end, int thread) { function_(args, begin, end, environment.scratch(thread)); });
@@ -104,7 +127,6 @@ class BilinearStep final : public ResizeStep {
 
  private:
   const kernels::BilinearFunction function_;
-  const std::vector<BilinearTap> taps_;
 };
 
 Status LowerBilinear(Lowering& op, kernels::BilinearFunction kernel, BilinearTap (*tap)(const Axis&, int) = ExactTap) {
@@ -115,7 +137,7 @@ Status LowerBilinear(Lowering& op, kernels::BilinearFunction kernel, BilinearTap
   Value* output;
   TAILOR_TRY(ResolveResize(op, align_corners, half_pixel_centers, axes, output));
   if (!output) return {};
-  op.Emit(std::make_unique<BilinearStep>(op.input(0), output, kernel, Tabulate(axes, tap)));
+  op.Emit(std::make_unique<BilinearStep>(op.input(0), output, axes, tap, kernel));
   return {};
 }
 
@@ -124,29 +146,18 @@ int32_t NearestTap(const Axis& axis, int position) {
   return axis.Inside(static_cast<int64_t>(axis.align_corners ? std::round(source) : source));
 }
 
-class NearestStep final : public ResizeStep {
+class NearestStep final : public TappedStep<int32_t> {
  public:
-  NearestStep(Value* input, Value* output, std::vector<int32_t> taps)
-      : ResizeStep(input, output, false), taps_(std::move(taps)) {}
+  using TappedStep::TappedStep;
 
   Status Run(Environment& environment) override {
-    const Value &input = *inputs[0], &output = *outputs[0];
-    const kernels::NearestArgs args = {.input = input.data,
-                                       .output = output.data,
-                                       .rows = taps_.data(),
-                                       .columns = taps_.data() + output.shape[1],
-                                       .input_height = input.shape[1],
-                                       .input_width = input.shape[2],
-                                       .output_height = output.shape[1],
-                                       .output_width = output.shape[2],
-                                       .pixel_bytes = input.shape[3] * SizeOf(input.type)};
+    const Value& output = *outputs[0];
+    auto args = Geometry<kernels::NearestArgs>();
+    args.pixel_bytes = output.shape[3] * SizeOf(output.type);
     environment.pool.ParallelFor(output.shape.Product(0, 2), output.bytes / 30,
                                  [&](int64_t begin, int64_t end, int) { ResizeNearest(args, begin, end); });
     return {};
   }
-
- private:
-  const std::vector<int32_t> taps_;
 };
 
 }  // namespace
@@ -170,7 +181,7 @@ Status LowerResizeNearest(Lowering& op) {
   TAILOR_TRY(ResolveResize(op, op.option(ResizeNearestNeighborOptions::align_corners),
                            op.option(ResizeNearestNeighborOptions::half_pixel_centers), axes, output));
   if (!output) return {};
-  op.Emit(std::make_unique<NearestStep>(op.input(0), output, Tabulate(axes, NearestTap)));
+  op.Emit(std::make_unique<NearestStep>(op.input(0), output, axes, NearestTap));
   return {};
 }
 

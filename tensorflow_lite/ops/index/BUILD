@@ -81,7 +81,10 @@ tailor_library(
 tailor_library(
     name = "search",
     srcs = ["search.cc"],
-    deps = ["//tensorflow_lite/ops/common:checks"],
+    deps = [
+        "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:key_index",
+    ],
 )
 
 tailor_library(

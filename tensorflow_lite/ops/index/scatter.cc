@@ -75,9 +75,11 @@ Status LowerSparseToDense(Lowering& op) {
   TAILOR_REQUIRE(values->rank() == 0 || values->size() == count, "there must be one value, or one for each index");
   Value* output = op.Output(0, shape, values->type);
   const size_t size = SizeOf(output->type), stride = values->rank() ? size : 0;
+  // Any number of empty indices all name the one element of a scalar, so the last decides.
+  const int64_t first = shape.rank() == 0 && count > 0 ? count - 1 : 0;
   op.Emit("scatter", {indices, values, rest}, {output}, [=, fill = FillerOf(*output)](Environment&) -> Status {
     fill(rest->data, output->data);
-    for (int64_t i = 0; i < count; ++i) {
+    for (int64_t i = first; i < count; ++i) {
       int64_t position;
       TAILOR_TRY(Locate(*indices, shape, i, 1, &position));
       std::memcpy(output->data + position * size, values->data + i * stride, size);

@@ -1,7 +1,6 @@
 // Ops whose result is as long as what they find.
-#include <unordered_map>
-
 #include "tensorflow_lite/ops/common/checks.h"
+#include "tensorflow_lite/ops/common/key_index.h"
 
 namespace tailor::ops {
 namespace {
@@ -45,22 +44,27 @@ Status LowerUnique(Lowering& op) {
   const bool wide = op.declared_output(1).type == DataType::kInt64;
   Value* distinct = op.DynamicOutput(0, input->type);
   Value* indices = op.Output(1, input->shape, wide ? DataType::kInt64 : DataType::kInt32);
-  op.Emit("unique", {input}, {distinct, indices}, [=](Environment&) -> Status {
+  op.Emit("unique", {input}, {distinct, indices}, [=, seen = KeyIndex()](Environment&) mutable -> Status {
     const size_t size = SizeOf(input->type);
     const int64_t count = input->size();
     TAILOR_TRY(distinct->Resize({count}));
-    std::unordered_map<uint64_t, int32_t> seen;
+    TAILOR_TRY(seen.Reset(count));
+    int32_t found = 0;
     for (int64_t i = 0; i < count; ++i) {
-      const auto [entry, is_new] = seen.try_emplace(KeyAt(*input, size, i), static_cast<int32_t>(seen.size()));
-      if (is_new) std::memcpy(distinct->data + entry->second * size, input->data + i * size, size);
+      const uint64_t key = KeyAt(*input, size, i), hash = seen.Hash(key);
+      int32_t entry = seen.Find(hash, [&](int32_t other) { return KeyAt(*distinct, size, other) == key; });
+      if (entry == KeyIndex::kAbsent) {
+        seen.Add(hash, entry = found++);
+        std::memcpy(distinct->data + entry * size, input->data + i * size, size);
+      }
       if (wide) {
-        indices->as<int64_t>()[i] = entry->second;
+        indices->as<int64_t>()[i] = entry;
       } else {
-        indices->as<int32_t>()[i] = entry->second;
+        indices->as<int32_t>()[i] = entry;
       }
     }
-    distinct->shape.Set(0, seen.size());
-    distinct->bytes = seen.size() * size;
+    distinct->shape.Set(0, found);
+    distinct->bytes = found * size;
     return {};
   });
   return {};

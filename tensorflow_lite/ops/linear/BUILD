@@ -67,6 +67,7 @@ tailor_library(
     deps = [
         ":operands",
         "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/ops/common:shapes",
         "//tensorflow_lite/steps:copy",
         "//tensorflow_lite/steps:derive",
     ],
@@ -78,6 +79,7 @@ tailor_library(
     deps = [
         ":transpose_conv",
         "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/ops/common:shapes",
         "//tensorflow_lite/steps:copy",
         "//tensorflow_lite/steps:derive",
     ],

@@ -82,6 +82,7 @@ Status BatchMatMul(Lowering& op, LinearFactory convolution, LinearFactory sums) 
   if (right.Product(0, right.rank() - 2) == 1) {
     linear.weights = op.program.NewView(linear.weights, {right[right.rank() - 2], right.back()});
   } else {
+    TAILOR_TRY(op.program.memory.Add(matrices * sizeof(Linear::Pair)));
     linear.pairs = PairMatrices(left, right, output);
   }
   SplitWideWeights(op.program, linear);

@@ -1,6 +1,7 @@
 // A 3-D convolution is a 2-D one for each output slice, over the input slices under its window laid side by side as
 // channels.
 #include "tensorflow_lite/core/arithmetic.h"
+#include "tensorflow_lite/ops/common/shapes.h"
 #include "tensorflow_lite/ops/linear/transpose_conv.h"
 #include "tensorflow_lite/steps/copy.h"
 #include "tensorflow_lite/steps/derive.h"
@@ -117,14 +118,14 @@ Status Conv3d(Lowering& op, LinearFactory convolution) {
 Status Conv3dTranspose(Lowering& op, LinearFactory convolution) {
   TAILOR_TRY(op.Expect(3, 1, 1));
   std::vector<int64_t> lengths;
-  TAILOR_TRY(op.KnownIntegers(0, lengths));
+  TAILOR_TRY(KnownList(op, 0, 5, "the output shape", lengths));
   Volume volume;
   TAILOR_TRY(ReadVolume(op, 2, 4, volume));
   Shape output;
   for (int64_t length : lengths) output.Append(length);
   TAILOR_TRY(CheckSize(DataType::kFloat32, output));
   const Shape& input = volume.linear.input->shape;
-  TAILOR_REQUIRE(output.rank() == 5, "the output shape must be 5 numbers");
+
   int expected[3];
   TAILOR_TRY(ResolveVolume(op, output, volume, expected));
   TAILOR_REQUIRE((input == Shape{output[0], expected[0], expected[1], expected[2], input[4]}) &&

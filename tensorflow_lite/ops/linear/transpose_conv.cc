@@ -3,6 +3,7 @@
 #include "tensorflow_lite/ops/linear/transpose_conv.h"
 
 #include "tensorflow_lite/core/arithmetic.h"
+#include "tensorflow_lite/ops/common/shapes.h"
 #include "tensorflow_lite/steps/copy.h"
 #include "tensorflow_lite/steps/derive.h"
 
@@ -99,6 +100,8 @@ Status EmitTransposedConvolution(Lowering& op, const Linear& linear, LinearFacto
   phases.window = {y.window, x.window};
   phases.weights = PhaseWeights(op.program, linear.weights, linear.window, y, x);
   TAILOR_TRY(op.program.TakeError());
+  // The steps keep a scale and a zero point for each channel, which may take more memory than its weights.
+  TAILOR_TRY(op.program.memory.Add(int64_t{8} * phases.weights->shape[0]));
   phases.weights->quantization = RepeatChannels(op.program, *linear.weights->quantization, y.stride * x.stride);
   phases.bias = RepeatBias(op.program, linear.bias, y.stride * x.stride);
   phases.output = op.program.NewValue(linear.output->type, {output[0], y.count, x.count, phases.weights->shape[0]},
@@ -112,11 +115,11 @@ Status EmitTransposedConvolution(Lowering& op, const Linear& linear, LinearFacto
 Status TransposeConv(Lowering& op, LinearFactory convolution) {
   TAILOR_TRY(op.Expect(3, 1, 1));
   std::vector<int64_t> output;
-  TAILOR_TRY(op.KnownIntegers(0, output));
+  TAILOR_TRY(KnownList(op, 0, 4, "the output shape", output));
   Linear linear{op.input(2), op.input(1), op.input(3)};
   TAILOR_TRY(CheckShapes(linear));
   const Shape& weights = linear.weights->shape;
-  TAILOR_REQUIRE(output.size() == 4 && output[0] == linear.input->shape[0] && output[3] == weights[0],
+  TAILOR_REQUIRE(output[0] == linear.input->shape[0] && output[3] == weights[0],
                  "the output shape must be 4 numbers: the input's batch, a height, a width, and %d channels",
                  weights[0]);
   linear.output = op.Output(0, {output[0], output[1], output[2], output[3]}, linear.input->type);

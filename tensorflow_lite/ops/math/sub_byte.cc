@@ -6,18 +6,17 @@ Clamp SubByteRange(DataType type) {
   return type == DataType::kInt4 ? Clamp{-8, 7} : type == DataType::kUInt4 ? Clamp{0, 15} : Clamp{-2, 1};
 }
 
-void Unpack(DataType type, const std::byte* packed, int64_t count, int8_t* integers) {
-  const int bits = BitsOf(type), mask = (1 << bits) - 1, sign = -static_cast<int>(SubByteRange(type).min);
-  for (int64_t i = 0; i < count; ++i) {
-    const int field = (static_cast<int>(packed[i * bits >> 3]) >> (i * bits & 7)) & mask;
-    integers[i] = static_cast<int8_t>((field ^ sign) - sign);
-  }
-}
-
 Value* EmitUnpack(Lowering& op, Value* packed) {
   Value* integers = op.program.NewValue(DataType::kInt8, packed->shape, packed->quantization);
   op.Emit("unpack bits", {packed}, {integers}, [=](Environment&) -> Status {
-    Unpack(packed->type, packed->data, packed->size(), integers->as<int8_t>());
+    const int bits = BitsOf(packed->type), mask = (1 << bits) - 1;
+    const int sign = -static_cast<int>(SubByteRange(packed->type).min);
+    const uint8_t* fields = packed->as<uint8_t>();
+    int8_t* results = integers->as<int8_t>();
+    for (int64_t i = 0, count = packed->size(); i < count; ++i) {
+      const int field = fields[i * bits >> 3] >> (i * bits & 7) & mask;
+      results[i] = static_cast<int8_t>((field ^ sign) - sign);
+    }
     return {};
   });
   return integers;

@@ -9,8 +9,6 @@ namespace tailor::ops {
 inline bool IsSubByte(DataType type) { return BitsOf(type) == 2 || BitsOf(type) == 4; }
 Clamp SubByteRange(DataType type);
 
-void Unpack(DataType type, const std::byte* packed, int64_t count, int8_t* integers);
-
 // These emit a step between a packed value and an int8 one.
 Value* EmitUnpack(Lowering& op, Value* packed);
 void EmitPack(Lowering& op, Value* integers, Value* packed);

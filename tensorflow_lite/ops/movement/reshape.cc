@@ -12,9 +12,12 @@ Status KeepElements(Lowering& op, Rearrangement& result) {
   return {};
 }
 
+Status TooManyDimensions() { return Error("the new shape has more than %d dimensions", kMaxRank); }
+
 Status RequestedDimensions(Lowering& op, std::vector<int64_t>& dimensions) {
   const Value* tensor = op.input(1);
   if (tensor && tensor->rank() == 1 && (tensor->type == DataType::kInt32 || tensor->type == DataType::kInt64)) {
+    if (tensor->size() > kMaxRank) return TooManyDimensions();
     return op.KnownIntegers(1, dimensions);
   }
   for (int32_t dimension : op.option(ReshapeOptions::new_shape)) dimensions.push_back(dimension);
@@ -41,7 +44,7 @@ Status ReshapeRule(Lowering& op, Rearrangement& result) {
   TAILOR_TRY(op.Expect(1, 1, 1));
   std::vector<int64_t> dimensions;
   TAILOR_TRY(RequestedDimensions(op, dimensions));
-  TAILOR_REQUIRE(dimensions.size() <= kMaxRank, "the new shape has more than %d dimensions", kMaxRank);
+  if (dimensions.size() > kMaxRank) return TooManyDimensions();
   int free_axis = -1;
   int64_t fixed = 1;  // leaves out zeros, so that a free dimension of an empty tensor follows from the others
   bool empty = false;

@@ -44,6 +44,7 @@ Status OutsideAxis(int64_t begin, int64_t size, int axis, const Shape& shape) {
 Status ReverseRule(Lowering& op, Rearrangement& result) {
   TAILOR_TRY(op.Expect(2, 1));
   result.shape = op.input(0)->shape;
+  TAILOR_REQUIRE(op.input(1)->size() <= kMaxRank, "it names more than %d axes", kMaxRank);
   std::vector<int64_t> axes;
   TAILOR_TRY(op.KnownIntegers(1, axes));
   Piece piece = Piece::Box(result.shape, result.shape, result.shape);

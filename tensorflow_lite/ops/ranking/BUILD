@@ -20,6 +20,7 @@ tailor_library(
     deps = [
         "//tensorflow_lite/kernels/ranking:suppress",
         "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:shapes",
     ],
 )
 

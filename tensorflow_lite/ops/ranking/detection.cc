@@ -78,6 +78,7 @@ class DetectionStep final : public Step, kernels::BoxSource {
 
   Status Prepare(Program& program) override {
     isa_ = program.environment.isa;
+    if (anchors_ == 0) return {};
     TAILOR_TRY(ranking_.Allocate(kernels::TopKScratchBytes(settings_.classes)));
     TAILOR_TRY(scores_.Allocate(Most(anchors_, settings_.classes) * sizeof(float)));
     return program.environment.ReserveScratch(kernels::SuppressScratchBytes(anchors_));
@@ -87,7 +88,7 @@ class DetectionStep final : public Step, kernels::BoxSource {
     for (Value* output : outputs) {
       if (output->bytes) std::memset(output->data, 0, output->bytes);
     }
-    if (settings_.detections == 0) return {};
+    if (settings_.detections == 0 || anchors_ == 0) return {};
     std::byte* scratch = environment.scratch(0);
     *outputs[3]->as<float>() =
         static_cast<float>(settings_.by_class ? SuppressByClass(scratch) : SuppressOnce(scratch));

@@ -1,6 +1,7 @@
 // NON_MAX_SUPPRESSION_V4, and V5, which adds soft suppression and the scores.
 #include "tensorflow_lite/kernels/ranking/suppress.h"
 #include "tensorflow_lite/ops/common/checks.h"
+#include "tensorflow_lite/ops/common/shapes.h"
 
 namespace tailor::ops {
 namespace {
@@ -25,8 +26,8 @@ Status LowerNonMaxSuppression(Lowering& op) {
   const bool soft = op.node.op == OpCode::NON_MAX_SUPPRESSION_V5;
   TAILOR_TRY(op.Expect(5 + soft, 2 + soft));
   std::vector<int64_t> limit;
-  TAILOR_TRY(op.KnownIntegers(2, limit));
-  TAILOR_REQUIRE(limit.size() == 1 && limit[0] >= 0, "the most boxes to keep must be one number, not negative");
+  TAILOR_TRY(KnownList(op, 2, 1, "the most boxes to keep", limit));
+  TAILOR_REQUIRE(limit[0] >= 0, "the most boxes to keep must not be negative");
   Value *boxes = op.input(0), *scores = op.input(1);
   TAILOR_TRY(ExpectType(*scores, DataType::kFloat32, "the scores"));
   TAILOR_REQUIRE(scores->rank() == 1 && boxes->shape == Shape({scores->size(), 4}),

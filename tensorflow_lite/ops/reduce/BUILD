@@ -3,11 +3,24 @@ load("//tensorflow_lite:build_defs.bzl", "tailor_library")
 package(default_visibility = ["//tensorflow_lite/runtime:__pkg__"])
 
 tailor_library(
+    name = "arg_extremes",
+    srcs = ["arg_extremes.cc"],
+    hot = True,
+    deps = [
+        "//tensorflow_lite/core:geometry",
+        "//tensorflow_lite/kernels/reduce:extremes",
+        "//tensorflow_lite/ops/common:shapes",
+        "//tensorflow_lite/steps/reduce:step",
+    ],
+)
+
+tailor_library(
     name = "cumsum",
     srcs = ["cumsum.cc"],
     hot = True,
     deps = [
         "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:shapes",
         "//tensorflow_lite/steps/reduce:step",
     ],
 )
@@ -15,10 +28,8 @@ tailor_library(
 tailor_library(
     name = "extremes",
     srcs = ["extremes.cc"],
-    hot = True,
     deps = [
         ":reduction",
-        "//tensorflow_lite/core:geometry",
         "//tensorflow_lite/kernels/reduce:extremes",
     ],
 )
@@ -108,7 +119,10 @@ tailor_library(
 tailor_library(
     name = "segments",
     srcs = ["segments.cc"],
-    deps = ["//tensorflow_lite/ops/common:checks"],
+    deps = [
+        "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:shapes",
+    ],
 )
 
 tailor_library(

@@ -1,4 +1,5 @@
 #include "tensorflow_lite/ops/common/checks.h"
+#include "tensorflow_lite/ops/common/shapes.h"
 #include "tensorflow_lite/steps/reduce/step.h"
 
 namespace tailor::ops {
@@ -20,13 +21,10 @@ void Accumulate(const void* source, void* target, Axis axis, bool exclusive, boo
 }  // namespace
 
 Status LowerCumsum(Lowering& op) {
-  std::vector<int64_t> axes;
   int position;
   TAILOR_TRY(op.Expect(2, 1));
-  TAILOR_TRY(op.KnownIntegers(1, axes));
+  TAILOR_TRY(KnownAxis(op, 1, op.input(0)->rank(), position));
   Value *input = op.input(0), *output = op.Output(0, input->shape, input->type);
-  TAILOR_REQUIRE(axes.size() == 1, "it takes one axis, not %zu", axes.size());
-  TAILOR_TRY(ResolveAxis(axes[0], input->rank(), position));
   const Axis axis = Axis::Of(input->shape, position);
   const bool exclusive = op.option(CumsumOptions::exclusive), reverse = op.option(CumsumOptions::reverse);
   const auto accumulate = input->type == DataType::kFloat32 ? Accumulate<float>

@@ -23,6 +23,8 @@ void AddPass(Axis axis, std::vector<Axis>& passes) {
 Status Reduction::Read(Lowering& op) {
   std::vector<int64_t> axes;
   TAILOR_TRY(op.Expect(2, 1));
+  constexpr int kMostAxes = 1024;  // they may repeat
+  TAILOR_REQUIRE(op.input(1)->size() <= kMostAxes, "it names more than %d axes", kMostAxes);
   TAILOR_TRY(op.KnownIntegers(1, axes));
   const Shape& input = op.input(0)->shape;
   for (int64_t given : axes) {

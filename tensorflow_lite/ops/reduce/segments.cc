@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "tensorflow_lite/ops/common/checks.h"
+#include "tensorflow_lite/ops/common/shapes.h"
 
 namespace tailor::ops {
 namespace {
@@ -49,7 +50,7 @@ Status ExpectIds(const Value& data, const Value& ids) {
 
 Shape ResultShape(const Value& data, const Value& ids, int64_t segments) {
   Shape shape = {segments};
-  for (int axis = ids.rank(); axis < data.rank(); ++axis) shape.Append(data.shape[axis]);
+  AppendAxes(shape, data.shape, ids.rank(), data.rank());
   return shape;
 }
 
@@ -88,8 +89,8 @@ Status LowerSegmentSum(Lowering& op) {
 Status LowerUnsortedSegments(Lowering& op) {
   std::vector<int64_t> segments;
   TAILOR_TRY(op.Expect(3, 1));
-  TAILOR_TRY(op.KnownIntegers(2, segments));
-  TAILOR_REQUIRE(segments.size() == 1 && segments[0] >= 0, "the number of segments must be one number, not negative");
+  TAILOR_TRY(KnownList(op, 2, 1, "the number of segments", segments));
+  TAILOR_REQUIRE(segments[0] >= 0, "the number of segments must not be negative");
   Value *data = op.input(0), *ids = op.input(1);
   TAILOR_TRY(ExpectIds(*data, *ids));
   Value* output = op.Output(0, ResultShape(*data, *ids, segments[0]), data->type);

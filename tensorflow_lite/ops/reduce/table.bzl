@@ -19,7 +19,7 @@ _SUM = {
     _WIDE: _WIDER,
 }
 _EXTREME = {_FLOAT: ["float32"], _BYTE_EXTREME: _BYTES, _WIDE: _WIDER}
-_POSITION = {_lowering("extremes", "LowerArgExtreme"): ["float32", "int32", "bool"] + _BYTES}
+_POSITION = {_lowering("arg_extremes", "LowerArgExtreme"): ["float32", "int32", "bool"] + _BYTES}
 _UNSORTED = {_lowering("segments", "LowerUnsortedSegments"): ["float32", "int32"]}
 
 REDUCE_OPS = [

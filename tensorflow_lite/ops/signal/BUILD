@@ -9,6 +9,7 @@ tailor_library(
         "//tensorflow_lite/core:geometry",
         "//tensorflow_lite/kernels/signal:fft",
         "//tensorflow_lite/ops/common:checks",
+        "//tensorflow_lite/ops/common:shapes",
     ],
 )
 

@@ -7,6 +7,7 @@
 
 #include "tensorflow_lite/core/arithmetic.h"
 #include "tensorflow_lite/ops/common/checks.h"
+#include "tensorflow_lite/ops/common/shapes.h"
 
 namespace tailor::ops {
 namespace {
@@ -118,10 +119,10 @@ class FftStep final : public Step {
 Status LowerRfft2d(Lowering& op) {
   TAILOR_TRY(op.Expect(2, 1));
   std::vector<int64_t> lengths;
-  TAILOR_TRY(op.KnownIntegers(1, lengths));
+  TAILOR_TRY(KnownList(op, 1, 2, "the list of FFT lengths", lengths));
   Value* input = op.input(0);
   TAILOR_REQUIRE(input->rank() >= 2, "the input must have at least 2 dimensions");
-  TAILOR_REQUIRE(lengths.size() == 2, "there must be two FFT lengths");
+
   for (int64_t length : lengths) {
     TAILOR_REQUIRE(length > 0 && length <= INT32_MAX && (length & (length - 1)) == 0,
                    "the FFT length %lld is not a power of two below 2^31", static_cast<long long>(length));

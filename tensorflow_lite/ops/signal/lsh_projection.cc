@@ -32,7 +32,7 @@ Status LowerLshProjection(Lowering& op) {
   const int functions = seeds->shape[0], bits = seeds->shape[1], type = op.option(LSHProjectionOptions::type);
   TAILOR_REQUIRE(bits <= 32, "a hash function gives at most 32 bits, not %d", bits);
   TAILOR_REQUIRE(type == kSparse || type == kDense, "projection type %d is unknown", type);
-  TAILOR_REQUIRE(items->rank() > 0 && items->shape[0] > 0, "the input has no items");
+  TAILOR_REQUIRE(items->rank() > 0 && items->size() > 0, "the input has no items");
   std::vector<Value*> inputs = {seeds, items};
   if (weights) {
     TAILOR_TRY(ExpectType(*weights, DataType::kFloat32, "the weights"));
@@ -40,12 +40,13 @@ Status LowerLshProjection(Lowering& op) {
     inputs.push_back(weights);
   }
   Value* output = op.Output(0, {type == kDense ? seeds->size() : functions}, DataType::kInt32);
-  op.Emit("LSH projection", inputs, {output}, [=, key = Buffer()](Environment&) mutable -> Status {
+  op.Emit("LSH projection", inputs, {output}, [=, key = Buffer()](Environment& environment) mutable -> Status {
     TAILOR_TRY(key.Reserve(sizeof(float) + items->bytes / items->shape[0]));  // strings change in size
     uint32_t* result = output->as<uint32_t>();
     const float* seed = seeds->as<float>();
     for (int function = 0; function < functions; ++function) {
-      uint32_t signature = function;  // the high bits keep the functions' ranges apart
+      TAILOR_TRY(environment.CheckInterrupt());  // the time is the product of both inputs' sizes
+      uint32_t signature = function;             // the high bits keep the functions' ranges apart
       for (int i = 0; i < bits; ++i) {
         const bool bit = ProjectionBit(*seed++, *items, weights, key.data());
         signature = signature << 1 | bit;

@@ -1,4 +1,6 @@
 // SKIP_GRAM: the sequences of words in a sentence that skip no more than a given number between neighbours.
+#include <algorithm>
+
 #include "tensorflow_lite/ops/common/checks.h"
 #include "tensorflow_lite/steps/strings.h"
 
@@ -56,10 +58,14 @@ Status LowerSkipGram(Lowering& op) {
     TAILOR_REQUIRE(!sentences.empty(), "the input has no sentence");
     std::string text;
     TAILOR_TRY(ListGrams(SplitWords(sentences[0]), size, shortest, skip, text));
-    for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(grams.back().size() + 1)) {
-      grams.push_back(rest.substr(0, rest.find('\n')));
+    const Shape shape = {std::count(text.begin(), text.end(), '\n')};
+    TAILOR_TRY(ReserveStrings(shape, grams));
+    std::string_view rest = text;
+    for (std::string_view& gram : grams) {
+      gram = rest.substr(0, rest.find('\n'));
+      rest.remove_prefix(gram.size() + 1);
     }
-    return WriteStrings(grams, {static_cast<int64_t>(grams.size())}, *output);
+    return WriteStrings(grams, shape, *output);
   });
   return {};
 }
