@@ -1,14 +1,16 @@
-"""Times models on the installed wheel and on LiteRT: latency, time to first result and peak memory."""
+"""Times models beside LiteRT, from Python, C or the command line: latency, time to first result and peak memory."""
 
 import argparse
 import multiprocessing
 import sys
+import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from tools.benchmark import report
 from tools.benchmark.measure import Settings, measure
+from tools.benchmark.programs import build_timer
 from tools.benchmark.runtimes import LITERT, OPENVINO, OURS, loader
 from tools.errors import UserError, run_main
 
@@ -20,7 +22,10 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=0.06, help="of each round (0.06)")
     parser.add_argument("--inputs", type=Path, metavar="FOLDER", help="MODEL.npz there replaces that model's noise")
-    parser.add_argument("--openvino", action="store_true", help="add OpenVINO, in float32, as a second peer")
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument("--c", nargs=2, type=Path, metavar=("OURS", "THEIRS"), help="time two libtensorflowlite_c")
+    kind.add_argument("--command-line", action="store_true", help="time `run` beside a script on LiteRT")
+    kind.add_argument("--openvino", action="store_true", help="add OpenVINO, in float32, as a second peer")
     parser.add_argument("--memory", action=argparse.BooleanOptionalAction, default=sys.platform == "linux")
     parser.add_argument("--markdown", type=Path, metavar="FILE", help="save the table")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="save an SVG chart")
@@ -42,9 +47,16 @@ def main(arguments: Sequence[str]) -> None:
         raise UserError(f"{error}: install our wheel, ai-edge-litert and, for --openvino, openvino") from None
     if sys.modules["ai_edge_litert.interpreter"].Interpreter is sys.modules["tensorflow_lite.interpreter"].Interpreter:
         raise UserError("ai_edge_litert forwards to tflite-tailor here; install the real one")
-    settings = Settings(runtimes, options.threads, options.rounds, options.seconds, options.inputs, options.memory)
+    memory = options.memory and not options.c and not options.command_line
+    with tempfile.TemporaryDirectory() as folder:
+        libraries = zip(runtimes, options.c or (), strict=False)
+        timers = {runtime: build_timer(library, Path(folder, runtime)) for runtime, library in libraries}
+        timing = options.threads, options.rounds, options.seconds
+        _compare(models, Settings(runtimes, *timing, options.inputs, memory, timers, options.command_line), options)
 
-    lines = [report.table_head(runtimes, options.memory)]
+
+def _compare(models: list[Path], settings: Settings, options: argparse.Namespace) -> None:
+    lines = [report.table_head(settings.runtimes, settings.memory)]
     print(lines[0])
     results: report.Results = {}
     for model in models:
@@ -54,7 +66,7 @@ def main(arguments: Sequence[str]) -> None:
         except Exception as error:  # a crash included
             print(f"{model.stem} failed: {error}", file=sys.stderr)
             continue
-        lines.append(report.table_row(model.stem, results[model.stem], runtimes))
+        lines.append(report.table_row(model.stem, results[model.stem], settings.runtimes))
         print(lines[-1], flush=True)
     lines.append("\n" + report.summary(results))
     print(lines[-1])

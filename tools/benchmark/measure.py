@@ -10,9 +10,10 @@ from statistics import median
 from time import perf_counter
 
 import numpy as np
-from tensorflow_lite.cli.common import Entry
+from tensorflow_lite.cli.common import Arrays, Entry
 from tensorflow_lite.interpreter import Interpreter
 
+from tools.benchmark.programs import c_round, command_round
 from tools.benchmark.runtimes import OPENVINO, Feed, loader
 from tools.starlark import ROOT
 
@@ -25,6 +26,8 @@ class Settings:
     seconds: float  # of each round
     inputs: Path | None
     memory: bool
+    c_timers: dict[str, Path]  # by runtime, to time the C interface
+    command_line: bool
 
 
 @dataclass(frozen=True)
@@ -51,22 +54,27 @@ def measure(model: Path, settings: Settings) -> dict[str, Figures]:
         runtime: Figures(
             median(latency for latency, _ in times),
             median(first for _, first in times),
-            _memory(runtime, model, feed, settings.threads) if settings.memory else None,
+            _memory(runtime, model, list(feed.values()), settings.threads) if settings.memory else None,
         )
         for runtime, times in rounds.items()
     }
 
 
-def _feed(model: Path, folder: Path | None) -> Feed:
+def _feed(model: Path, folder: Path | None) -> Arrays:
+    entry = Entry(Interpreter(model))
     if folder and (saved := folder / f"{model.stem}.npz").exists():
-        return list(np.load(saved).values())
-    return list(Entry(Interpreter(model)).sample().values())
+        return dict(zip(entry.inputs, np.load(saved).values(), strict=True))
+    return entry.sample()
 
 
-def _round(runtime: str, model: Path, feed: Feed, settings: Settings) -> tuple[float, float]:
+def _round(runtime: str, model: Path, feed: Arrays, settings: Settings) -> tuple[float, float]:
+    if settings.c_timers:
+        return c_round(settings.c_timers[runtime], model, feed, settings.threads, settings.seconds)
+    if settings.command_line:
+        return command_round(runtime, model, feed, settings.threads)
     load = loader(runtime)
     start = perf_counter()
-    run = load(str(model), feed, settings.threads)
+    run = load(str(model), list(feed.values()), settings.threads)
     run()
     ready = perf_counter()
     times: list[float] = []
