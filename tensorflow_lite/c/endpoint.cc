@@ -25,9 +25,10 @@ Endpoint::Endpoint(Interpreter& interpreter, int subgraph, const ErrorReporter& 
       executor_(interpreter.executor(subgraph)),
       by_index_(executor_.subgraph().tensors.size()) {
   for (int index : executor_.subgraph().inputs) {
-    tensor(index);
+    inputs.push_back(tensor(index));
     by_index_[index]->is_input = true;
   }
+  for (int index : executor_.subgraph().outputs) outputs.push_back(tensor(index));
 }
 
 Endpoint::~Endpoint() {
@@ -50,7 +51,6 @@ TfLiteTensor* Endpoint::tensor(int index) {
         .type = PublicType(declared.type),
         .dims = NewArray<TfLiteIntArray>(declared.shape.begin(), 0, kMaxRank),
         .params = PublicQuantization(declared.quantization),
-        .allocation_type = kTfLiteArenaRw,
         .allocation = this,
         .name = declared.name.c_str(),
         .buffer_handle = -1,
@@ -74,6 +74,7 @@ void Endpoint::Refresh(Handle& handle) {
   tensor.dims->size = shape.rank();
   std::copy(shape.begin(), shape.end(), tensor.dims->data);
   tensor.data.data = value ? value->data : nullptr;
+  tensor.allocation_type = value && const_cast<Value*>(value)->root()->constant ? kTfLiteMmapRo : kTfLiteArenaRw;
   tensor.bytes = value ? value->bytes : BytesOf(executor_.subgraph().tensors[handle.index].type, shape);
 }
 
@@ -86,7 +87,11 @@ TfLiteStatus Endpoint::Resize(int index, const int* dims, int rank) {
   if (rank < 0 || (rank && !dims)) return reporter.Report(Error("a shape needs its dimensions"));
   Shape shape;
   for (int axis = 0; axis < rank; ++axis) shape.Append(dims[axis]);
-  return RefreshAndReport(executor_.Resize(index, shape));
+  const bool was_allocated = executor_.allocated();
+  const Status status = executor_.Resize(index, shape);
+  if (was_allocated != executor_.allocated()) return RefreshAndReport(status);
+  Refresh(*by_index_[index]);
+  return reporter.Report(status);
 }
 
 TfLiteStatus Endpoint::Allocate() { return RefreshAndReport(executor_.Allocate()); }
@@ -114,7 +119,7 @@ TfLiteStatus Endpoint::WriteString(const TfLiteTensor& tensor, const void* data,
     Value* value;
     TAILOR_TRY(executor_.Write(handle.index, value));
     TAILOR_TRY(value->Resize(Shape(value->shape), size));
-    if (size) std::memcpy(value->data, data, size);
+    if (size) std::memmove(value->data, data, size);
     return {};
   }());
 }

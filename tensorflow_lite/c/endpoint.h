@@ -17,7 +17,9 @@ class Endpoint {
 
   // The index is the file's, and valid.
   TfLiteTensor* tensor(int index);
+  bool IsInput(int index) const { return by_index_[index] && by_index_[index]->is_input; }
 
+  // The index is an input's.
   TfLiteStatus Resize(int index, const int* dims, int rank);
   TfLiteStatus Allocate();
   TfLiteStatus Invoke();
@@ -26,6 +28,7 @@ class Endpoint {
   TfLiteStatus WriteString(const TfLiteTensor& tensor, const void* data, size_t size);
 
   const ErrorReporter& reporter;
+  std::vector<TfLiteTensor*> inputs, outputs;  // by position
 
  private:
   struct Handle {

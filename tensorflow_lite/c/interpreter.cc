@@ -20,15 +20,18 @@ Status Start(TfLiteInterpreter& interpreter, const TfLiteModel* model, const TfL
   TAILOR_REQUIRE(model, "the model is null");
   tailor::Options options;
   if (given) TAILOR_TRY(given->Resolve(model->model->graph(), options));
-  interpreter.endpoints.resize(model->model->graph().subgraphs.size());
-  return tailor::Interpreter::Create(model->model, tailor::SelectedOps(), std::move(options), interpreter.core);
+  TAILOR_TRY(tailor::Interpreter::Create(model->model, tailor::SelectedOps(), std::move(options), interpreter.core));
+  const tailor::Graph& graph = model->model->graph();
+  interpreter.endpoints.resize(graph.subgraphs.size());
+  interpreter.main = &interpreter.endpoint(0);
+  for (size_t i = 0; i < graph.signatures.size(); ++i) interpreter.signatures.Add(graph.signatures[i].key.c_str(), i);
+  interpreter.signatures.Sort();
+  return {};
 }
 
-const tailor::Subgraph& MainOf(const TfLiteInterpreter* interpreter) { return interpreter->core->graph().subgraphs[0]; }
-
-TfLiteTensor* TensorAt(const TfLiteInterpreter* interpreter, const char* side, const std::vector<int>& tensors,
-                       int32_t position) {
-  return interpreter->Has(side, tensors.size(), position) ? interpreter->endpoint().tensor(tensors[position]) : nullptr;
+TfLiteTensor* TensorAt(const TfLiteInterpreter* interpreter, const char* side,
+                       const std::vector<TfLiteTensor*>& tensors, int32_t position) {
+  return interpreter->Has(side, tensors.size(), position) ? tensors[position] : nullptr;
 }
 
 }  // namespace
@@ -38,10 +41,8 @@ tailor::c::Endpoint& TfLiteInterpreter::endpoint(int subgraph) const {
   return *endpoints[subgraph];
 }
 
-bool TfLiteInterpreter::Has(const char* things, size_t count, int32_t position) const {
-  if (position >= 0 && static_cast<size_t>(position) < count) return true;
+void TfLiteInterpreter::ReportPosition(const char* things, size_t count, int32_t position) const {
   reporter.Report(tailor::Error("position %d is not among the %zu %s", position, count, things));
-  return false;
 }
 
 const char* TfLiteVersion() { return "2.19.0+tailor"; }
@@ -70,33 +71,30 @@ TfLiteInterpreter* TfLiteInterpreterCreate(const TfLiteModel* model, const TfLit
 void TfLiteInterpreterDelete(TfLiteInterpreter* interpreter) { delete interpreter; }
 
 int32_t TfLiteInterpreterGetInputTensorCount(const TfLiteInterpreter* interpreter) {
-  return MainOf(interpreter).inputs.size();
+  return interpreter->main->inputs.size();
 }
 
 int32_t TfLiteInterpreterGetOutputTensorCount(const TfLiteInterpreter* interpreter) {
-  return MainOf(interpreter).outputs.size();
+  return interpreter->main->outputs.size();
 }
 
 TfLiteTensor* TfLiteInterpreterGetInputTensor(const TfLiteInterpreter* interpreter, int32_t position) {
-  return TensorAt(interpreter, "inputs", MainOf(interpreter).inputs, position);
+  return TensorAt(interpreter, "inputs", interpreter->main->inputs, position);
 }
 
 const TfLiteTensor* TfLiteInterpreterGetOutputTensor(const TfLiteInterpreter* interpreter, int32_t position) {
-  return TensorAt(interpreter, "outputs", MainOf(interpreter).outputs, position);
+  return TensorAt(interpreter, "outputs", interpreter->main->outputs, position);
 }
 
 TfLiteStatus TfLiteInterpreterResizeInputTensor(TfLiteInterpreter* interpreter, int32_t position, const int* dims,
                                                 int32_t rank) {
-  const std::vector<int>& inputs = MainOf(interpreter).inputs;
-  if (!interpreter->Has("inputs", inputs.size(), position)) return kTfLiteError;
-  return interpreter->endpoint().Resize(inputs[position], dims, rank);
+  if (!interpreter->Has("inputs", interpreter->main->inputs.size(), position)) return kTfLiteError;
+  return interpreter->main->Resize(interpreter->core->graph().subgraphs[0].inputs[position], dims, rank);
 }
 
-TfLiteStatus TfLiteInterpreterAllocateTensors(TfLiteInterpreter* interpreter) {
-  return interpreter->endpoint().Allocate();
-}
+TfLiteStatus TfLiteInterpreterAllocateTensors(TfLiteInterpreter* interpreter) { return interpreter->main->Allocate(); }
 
-TfLiteStatus TfLiteInterpreterInvoke(TfLiteInterpreter* interpreter) { return interpreter->endpoint().Invoke(); }
+TfLiteStatus TfLiteInterpreterInvoke(TfLiteInterpreter* interpreter) { return interpreter->main->Invoke(); }
 
 TfLiteStatus TfLiteInterpreterResetVariableTensors(TfLiteInterpreter* interpreter) {
   interpreter->core->executor().ResetVariables();

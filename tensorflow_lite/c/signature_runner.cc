@@ -1,43 +1,40 @@
-#include <algorithm>
-
 #include "tensorflow_lite/c/interpreter.h"
+
+using tailor::c::NameIndex;
 
 namespace {
 
-using Bindings = std::vector<const tailor::Signature::Binding*>;
-
-Bindings SortedByName(const std::vector<tailor::Signature::Binding>& bindings) {
-  Bindings sorted;
-  for (const auto& binding : bindings) sorted.push_back(&binding);
-  // A heap sort is a fraction of std::sort's code.
-  std::partial_sort(sorted.begin(), sorted.end(), sorted.end(), [](auto* a, auto* b) { return a->name < b->name; });
-  return sorted;
+NameIndex TensorsByName(const std::vector<tailor::Signature::Binding>& bindings) {
+  NameIndex index;
+  for (const auto& binding : bindings) index.Add(binding.name.c_str(), binding.tensor);
+  index.Sort();
+  return index;
 }
 
 }  // namespace
 
 struct TfLiteSignatureRunner {
-  const char* NameAt(const Bindings& side, int32_t position) const {
-    return interpreter.Has("names", side.size(), position) ? side[position]->name.c_str() : nullptr;
+  const char* NameAt(const NameIndex& side, int32_t position) const {
+    return interpreter.Has("names", side.entries().size(), position) ? side.entries()[position].name : nullptr;
   }
 
-  int Find(const Bindings& side, const char* name) const {
-    for (const auto* binding : side) {
-      if (name && binding->name == name) return binding->tensor;
-    }
+  // A file can bind an input's name to any tensor, even a constant, which the caller would then write to.
+  int Find(const NameIndex& side, const char* name) const {
+    const int index = name ? side.Find(name) : -1;
+    if (index >= 0 && (&side == &outputs || endpoint.IsInput(index))) return index;
     interpreter.reporter.Report(
         tailor::Error("the signature has no %s named \"%s\"", &side == &inputs ? "input" : "output", name ? name : ""));
     return tailor::kNoTensor;
   }
 
-  TfLiteTensor* TensorNamed(const Bindings& side, const char* name) const {
+  TfLiteTensor* TensorNamed(const NameIndex& side, const char* name) const {
     const int index = Find(side, name);
     return index == tailor::kNoTensor ? nullptr : endpoint.tensor(index);
   }
 
   const TfLiteInterpreter& interpreter;
   tailor::c::Endpoint& endpoint;
-  Bindings inputs, outputs;
+  NameIndex inputs, outputs;
 };
 
 int32_t TfLiteInterpreterGetSignatureCount(const TfLiteInterpreter* interpreter) {
@@ -50,21 +47,27 @@ const char* TfLiteInterpreterGetSignatureKey(const TfLiteInterpreter* interprete
 }
 
 TfLiteSignatureRunner* TfLiteInterpreterGetSignatureRunner(const TfLiteInterpreter* interpreter, const char* key) {
-  for (const tailor::Signature& signature : interpreter->core->graph().signatures) {
-    // A null key stands for the first signature.
-    if (key && signature.key != key) continue;
-    return new TfLiteSignatureRunner{*interpreter, interpreter->endpoint(signature.subgraph),
-                                     SortedByName(signature.inputs), SortedByName(signature.outputs)};
+  const auto& signatures = interpreter->core->graph().signatures;
+  // A null key stands for the first signature.
+  const size_t position = key ? interpreter->signatures.Find(key) : 0;
+  if (position >= signatures.size()) {
+    interpreter->reporter.Report(tailor::Error("the model has no signature \"%s\"", key ? key : ""));
+    return nullptr;
   }
-  interpreter->reporter.Report(tailor::Error("the model has no signature \"%s\"", key ? key : ""));
-  return nullptr;
+  const tailor::Signature& signature = signatures[position];
+  return new TfLiteSignatureRunner{*interpreter, interpreter->endpoint(signature.subgraph),
+                                   TensorsByName(signature.inputs), TensorsByName(signature.outputs)};
 }
 
 void TfLiteSignatureRunnerDelete(TfLiteSignatureRunner* runner) { delete runner; }
 
-size_t TfLiteSignatureRunnerGetInputCount(const TfLiteSignatureRunner* runner) { return runner->inputs.size(); }
+size_t TfLiteSignatureRunnerGetInputCount(const TfLiteSignatureRunner* runner) {
+  return runner->inputs.entries().size();
+}
 
-size_t TfLiteSignatureRunnerGetOutputCount(const TfLiteSignatureRunner* runner) { return runner->outputs.size(); }
+size_t TfLiteSignatureRunnerGetOutputCount(const TfLiteSignatureRunner* runner) {
+  return runner->outputs.entries().size();
+}
 
 const char* TfLiteSignatureRunnerGetInputName(const TfLiteSignatureRunner* runner, int32_t position) {
   return runner->NameAt(runner->inputs, position);

@@ -10,16 +10,21 @@ tailor::c::Endpoint* OwnerOf(const TfLiteTensor* tensor) {
   return static_cast<tailor::c::Endpoint*>(const_cast<void*>(tensor->allocation));
 }
 
-TfLiteStatus Copy(const TfLiteTensor* tensor, void* target, const void* source, size_t size) {
-  if (size == tensor->bytes && (!size || (target && source))) [[likely]] {
-    if (size) std::memmove(target, source, size);
-    return kTfLiteOk;
-  }
+// Apart from the copies, which are much of a tiny model's time.
+[[gnu::noinline]] TfLiteStatus Refuse(const TfLiteTensor* tensor, size_t size) {
+  const char* name = tensor->name;
   const tailor::Status error =
-      tensor->data.data
-          ? tailor::Error("tensor %s needs a buffer of %zu bytes, not %zu", tensor->name, tensor->bytes, size)
-          : tailor::Error("Tensor data is null for %s: allocate tensors first", tensor->name);
+      !tensor->data.data ? tailor::Error("Tensor data is null for %s: allocate tensors first", name)
+      : size != tensor->bytes
+          ? tailor::Error("tensor %s needs a buffer of %zu bytes, not %zu", name, tensor->bytes, size)
+          : tailor::Error("the buffer is null, or tensor %s is a constant", name);
   return (OwnerOf(tensor) ? OwnerOf(tensor)->reporter : tailor::c::ErrorReporter()).Report(error);
+}
+
+TfLiteStatus Copy(const TfLiteTensor* tensor, void* target, const void* source, size_t size) {
+  if (size != tensor->bytes || (size && !(target && source))) return Refuse(tensor, size);
+  if (size) std::memmove(target, source, size);
+  return kTfLiteOk;
 }
 
 }  // namespace
@@ -46,7 +51,7 @@ TfLiteStatus TfLiteTensorCopyFromBuffer(TfLiteTensor* tensor, const void* data, 
   if (!tensor) return kTfLiteError;
   if (tensor->type == kTfLiteString && OwnerOf(tensor) && data)
     return OwnerOf(tensor)->WriteString(*tensor, data, size);
-  return Copy(tensor, tensor->data.data, data, size);
+  return Copy(tensor, tensor->allocation_type == kTfLiteMmapRo ? nullptr : tensor->data.data, data, size);
 }
 
 TfLiteStatus TfLiteTensorCopyToBuffer(const TfLiteTensor* tensor, void* data, size_t size) {

@@ -67,6 +67,7 @@ static void Resizing(void) {
   OK(TfLiteInterpreterResizeInputTensor(interpreter, 0, (int[]){1, 4}, 2));
   CHECK(TfLiteInterpreterAllocateTensors(interpreter) == kTfLiteError);
   OK(TfLiteInterpreterResizeInputTensor(interpreter, 0, (int[]){2, 3}, 2));
+  CHECK(TfLiteTensorDim(input, 0) == 2 && input->bytes == 24);
   Run(interpreter);
   Print(input);
   TfLiteInterpreterDelete(interpreter);
@@ -257,6 +258,21 @@ static void Additions(void) {
   pthread_join(thread, NULL);
   TfLiteInterpreterGetInputTensor(interpreter, 0)->data.f[0] = 3;
   OK(TfLiteInterpreterInvoke(interpreter));
+  TfLiteInterpreterDelete(interpreter);
+
+  registry = TailorInterpreterOptionsGetOpRegistry(options = NewOptions());
+  CHECK(registry->add(registry, &(TailorOp){TAILOR_OP_VERSION + 1, "Sum", "", KeepShape, Refuse}) == kTfLiteError);
+  CHECK(!Load("sum.tflite", options) && strstr(reported, "version"));
+
+  // Its output is a constant, and so is what its signature calls an input.
+  interpreter = Load("constant.tflite", NewOptions());
+  OK(TfLiteInterpreterAllocateTensors(interpreter));
+  TfLiteTensor* constant = (TfLiteTensor*)TfLiteInterpreterGetOutputTensor(interpreter, 0);
+  CHECK(TfLiteTensorCopyFromBuffer(constant, &(float){1}, sizeof(float)) == kTfLiteError);
+  CHECK(strstr(reported, "constant") && constant->data.f[0] == 7);
+  TfLiteSignatureRunner* runner = TfLiteInterpreterGetSignatureRunner(interpreter, NULL);
+  CHECK(!TfLiteSignatureRunnerGetInputTensor(runner, TfLiteSignatureRunnerGetInputName(runner, 0)));
+  TfLiteSignatureRunnerDelete(runner);
   TfLiteInterpreterDelete(interpreter);
 
   interpreter = Load("strings.tflite", NULL);

@@ -1,12 +1,15 @@
 import importlib.util
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from tests.support import T, litert, single
+from tests.support import Model, T, litert, single
 from tests.support import interfaces as models
+from tests.support.builder import serialize
 from tools.starlark import ROOT
 
 CLIENT = Path(__file__).with_name("client.c")
@@ -25,6 +28,9 @@ def folder(tmp_path):
     for graph in (graph for model in files.values() for graph in model.subgraphs()):
         graph.nodes[:] = [node._replace(version=1) for node in graph.nodes]  # Google's library is an older release
     files["shapes"] = models.EXAMPLE.read_bytes()
+    constant = Model([], [T.constant(np.float32([7]))], signature="main").to_schema()
+    constant.signatureDefs[0].inputs = constant.signatureDefs[0].outputs
+    files["constant"] = serialize(constant)
     for name, model in files.items():
         (tmp_path / f"{name}.tflite").write_bytes(bytes(model))
     np.load(models.SAMPLE).tofile(tmp_path / "sample.bin")
@@ -74,10 +80,42 @@ def test_exports_are_what_the_headers_declare(library):
     assert all(name in CLIENT.read_text() for name in declared)
 
 
-def test_example(library, tmp_path):
-    assert models.run_c(ROOT / "examples" / "c" / "time_model.c", library, tmp_path, models.EXAMPLE)[1].endswith(
-        ": 1 4"
-    )
+def test_the_manuals_commands_run(library, tmp_path):
+    printed = models.run_commands("c.md", library, tmp_path)
+    assert printed.endswith(": 1 4\n")
+
+
+def test_the_manuals_op_runs(library, folder):
+    declarations, statements = models.code_blocks("c.md", "c")[0].split("\n\n")
+    (source := folder / "op.c").write_text(f"""
+        #include <stdio.h>
+        #include "tensorflow/lite/c/c_api.h"
+        {declarations}
+        static TfLiteStatus Prepare(TailorNode* node) {{ return puts("prepare") < 0; }}
+        static TfLiteStatus Invoke(TailorNode* node) {{ return puts("invoke") < 0; }}
+        int main(void) {{
+          TfLiteInterpreterOptions* options = TfLiteInterpreterOptionsCreate();
+          {statements}
+          TfLiteInterpreter* interpreter = TfLiteInterpreterCreate(TfLiteModelCreateFromFile("atan.tflite"), options);
+          return TfLiteInterpreterAllocateTensors(interpreter) || TfLiteInterpreterInvoke(interpreter);
+        }}
+    """)
+    (folder / "atan.tflite").write_bytes(bytes(models.custom()))
+    assert models.run_c(source, library, folder) == ["prepare", "invoke"]
+
+
+def test_the_manual_lists_the_exports(library):
+    listed = set()
+    for prefix, row in re.findall(r"^\| `(TfLite\w*)` \| (.*)", (ROOT / "docs/c.md").read_text("utf-8"), re.MULTILINE):
+        words = " ".join(prefix + name for name in re.findall("`(.*?)`", row))
+        listed |= set(subprocess.check_output(["bash", "-c", f"echo {words}"], text=True).split())
+    assert listed == {name for name in models.exported(library) if name.startswith("TfLite")}
+
+
+def test_the_benchmark_times_it(library):
+    command = [sys.executable, "-m", "tools.benchmark", models.EXAMPLE, "--rounds=1", "--seconds=0"]
+    printed = subprocess.check_output([*command, "--c", library, library], cwd=ROOT, text=True)
+    assert re.search(r"^\| shapes( \| [\d.]+x?){5} \|$", printed, re.MULTILINE)
 
 
 def test_it_works_beside_both_python_runtimes(library):

@@ -68,3 +68,7 @@ def test_example(library, tmp_path):
     ]
     layer = litert((tmp_path / "layer.tflite").read_bytes()).get_signature_runner("layer")
     assert layer(x=np.float32([[3, 4], [0, 2]]))["y"].tolist() == [[11, 0], [4, 1]]
+
+
+def test_the_manuals_commands_run(library, tmp_path):
+    assert "y = 11 0" in interfaces.run_commands("graphs-in-c.md", library, tmp_path)
