@@ -200,18 +200,21 @@ Status Replace(Context& context, const Function& function, Refs& copies, Functio
     constant->tensor.name = function.names[index];
     copies[index] = constant;
   }
+  const auto is_input = [&](const Symbol& symbol) {
+    const int found = function.IndexOf(&symbol);
+    return found != kNoTensor && function.IsInput(found);
+  };
+  std::unordered_set<const Operation*> searched;  // replacements may share much
+  std::unordered_set<const Symbol*> listed;
+  const auto is_boundary = [&](const Symbol& symbol) { return is_input(symbol) || searched.contains(symbol.producer); };
   for (const Ref& input : function.inputs) {
-    const int index = function.IndexOf(input.get());
-    const auto is_input = [&](const Symbol& symbol) {
-      const int found = function.IndexOf(&symbol);
-      return found != kNoTensor && function.IsInput(found);
-    };
-    for (const Ref& leaf : FindCone({copies[index] ? copies[index] : input}, {}, is_input).leaves) {
-      const bool is_new = std::find(parts.inputs.begin(), parts.inputs.end(), leaf) == parts.inputs.end();
-      if (!is_new || !(leaf->is_placeholder || is_input(*leaf))) continue;
-      parts.inputs.push_back(leaf);
+    Ref& replacement = copies[function.IndexOf(input.get())];
+    if (!replacement) replacement = input;
+    const Cone cone = FindCone({replacement}, {}, is_boundary);
+    for (const auto& operation : cone.operations) searched.insert(operation.get());
+    for (const Ref& leaf : cone.leaves) {
+      if ((leaf->is_placeholder || is_input(*leaf)) && listed.insert(leaf.get()).second) parts.inputs.push_back(leaf);
     }
-    if (!copies[index]) copies[index] = input;
   }
   parts.base = &function;
   TAILOR_TRY(Replay(context, function, copies, false).Run(parts.outputs));

@@ -54,12 +54,14 @@ tailor_library(
         "gil.cc",
         "model_file.cc",
         "numpy_api.cc",
+        "python_op.cc",
         "session.cc",
     ],
     hdrs = [
         "gil.h",
         "model_file.h",
         "numpy_api.h",
+        "python_op.h",
         "session.h",
     ],
     copts = ["-fno-strict-aliasing"],
@@ -67,6 +69,7 @@ tailor_library(
     deps = [
         ":convert",
         "//tensorflow_lite/c:custom_ops",
+        "//tensorflow_lite/c:headers",
         "//tensorflow_lite/model",
         "//tensorflow_lite/runtime:delegate",
         "//tensorflow_lite/runtime:interpreter",

@@ -4,6 +4,7 @@
 #include "tensorflow_lite/python/convert.h"
 #include "tensorflow_lite/python/model_file.h"
 #include "tensorflow_lite/python/numpy_api.h"
+#include "tensorflow_lite/python/python_op.h"
 #include "tensorflow_lite/python/session.h"
 #include "tensorflow_lite/runtime/choose_isa.h"
 
@@ -201,6 +202,9 @@ NB_MODULE(_core, module) {
   module.attr("MissingOpsError") = nb::handle(MissingOpsError());
   module.def("instruction_set", InstructionSet);
   module.def("add_fast_methods", AddFastMethods);
+  module.def("add_python_op", [](uintptr_t registry, const char* name, nb::handle op) {
+    AddPythonOp(*reinterpret_cast<TailorOpRegistry*>(registry), name, op.ptr());
+  });
   DefineModel(module);
   DefineSession(module);
 }

@@ -24,14 +24,13 @@ constexpr std::chrono::milliseconds kSignalCheckInterval(100);
 constexpr std::chrono::microseconds kBriefRun(5);
 constexpr int kTimedRuns = 16;  // after each allocation; the first few find the caches cold
 
-// Whether the time of a run can depend on more than the shapes.
-bool TimeVaries(const Graph& graph, const Options& options) {
+bool HasControlFlow(const Graph& graph) {
   for (const Subgraph& subgraph : graph.subgraphs) {
     for (const Node& node : subgraph.nodes) {
       if (node.op == OpCode::IF || node.op == OpCode::WHILE) return true;
     }
   }
-  return !options.custom_ops.empty();
+  return false;
 }
 
 // Copies what it needs, since a step with data-dependent shapes may be gone when the run ends.
@@ -85,6 +84,8 @@ Status Session::While(Activity activity, const Work& work) {
   Status status = work();
   activity_ = Activity::kIdle;
   interpreter_->environment().cancelled.store(false, std::memory_order_relaxed);
+  // The planner may have got past the failure of an op in Python, but its exception is still to be raised.
+  if (has_custom_ops_ && PyErr_Occurred()) return Error("interrupted");
   return status;
 }
 
@@ -126,7 +127,8 @@ PyObject* Session::Open(const ModelFile& file, Options options, const c::CustomO
                         const Delegate* delegate) {
   TRY_OR_RAISE(custom_ops.CopyTo(options));
   if (delegate) TRY_OR_RAISE(delegate->Extend(SelectedOps(), options, delegated_ops_));
-  time_varies_ = delegate || TimeVaries(file.model()->graph(), options);
+  has_custom_ops_ = !options.custom_ops.empty();
+  time_varies_ = delegate || has_custom_ops_ || HasControlFlow(file.model()->graph());
   options.interrupted = [this] { return SignalRaised(); };
   const Registry& registry = delegate ? *delegated_ops_ : SelectedOps();
   return NoneOrRaise(Interpreter::Create(file.model(), registry, std::move(options), interpreter_));

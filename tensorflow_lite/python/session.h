@@ -58,7 +58,8 @@ class Session {
   Activity activity_ = Activity::kIdle;
   int views_ = 0;
   PyThreadState* released_thread_ = nullptr;  // of the caller, while it works without the GIL
-  bool time_varies_ = false;
+  bool has_custom_ops_ = false;
+  bool time_varies_ = false;  // with more than the shapes
   int timed_runs_left_ = 0;
   int64_t brief_subgraph_ = -1;
   std::chrono::steady_clock::time_point next_signal_check_;

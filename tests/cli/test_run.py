@@ -152,6 +152,8 @@ LABELS = {
     "shuffled": "2:5 euros\n0: café\n\n1:thé vert \n",
     "with a background class": "background\ncafé\nthé vert\n5 euros",
     "table": 'index,id,name\n0,/m/1,café\n1,"/m/2,3",thé vert\n2,/m/4,"5 euros"',
+    "table in another order": "name;index;notes\ncafé;0;hot\nthé vert;1;\n5 euros;2;cash",
+    "table from a spreadsheet": 'id,text,\r\n0,café,\r\n,,\r\n1,"thé\nvert",\r\n2,5 euros,\r\n',
     "decomposed": "cafe\u0301\nthe\u0301 vert\n5 euros",
 }
 
@@ -221,6 +223,21 @@ def test_a_folder_keeps_its_order_and_survives_bad_files(cli, tmp_path, threads)
     assert ["error" in result for result in results] == [i in (17, 40) for i in range(41)]
     saved = {key: array.tolist() for key, array in np.load("out.npz").items()}
     assert saved == {f"in/deeper/{i:02}.npy": [[-2 * (i + 1)] * 3] for i in range(40) if i != 17}
+
+
+@pytest.mark.parametrize("alike", [0, 8])
+def test_files_never_mix_in_a_model_that_works_along_its_free_axis(cli, alike):
+    x = T("float32", [1, 2], signature=[-1, 2])
+    values = [[0, 0]] * alike + [[i, 1] for i in range(20)]
+    for i, value in enumerate(values):
+        np.save(f"{i:02}.npy", value)
+    cli("run", single("CUMSUM", [x, 0], T("float32", [1, 2], signature=[-1, 2])), ".", "--threads=1", "--output=o.npz")
+    assert [array.tolist() for array in np.load("o.npz").values()] == [[value] for value in values]
+
+
+def test_complex_numbers_keep_their_imaginary_part_or_are_refused(cli):
+    np.save("complex.npy", [1j, 2, 3])
+    assert "complex" in cli("run", chain(), "complex.npy", code=1)[0]["error"]
 
 
 def test_no_file_sees_the_state_of_another(cli):

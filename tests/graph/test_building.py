@@ -337,3 +337,18 @@ def test_errors_show_the_line_that_made_the_node():
         x + np.ones(2)
     with pytest.raises(ValueError, match=rf"the model, node 0, called from {here(-1)}"):
         tg.Graph.load(bytes(interfaces.chain()))(tg.placeholder([2]))
+
+
+def test_branches_must_leave_out_the_same_results():
+    x = tg.placeholder([])
+    with pytest.raises(ValueError, match="same structure"):
+        tg.cond(x > 0, lambda: (x, None), lambda: (None, x))
+
+
+def test_replacements_that_share_their_work_share_one_input():
+    a, b, x = (tg.placeholder([], name=name) for name in "abx")
+    graph = tg.Graph([a, b], a - b)
+    assert graph.tensor("a").name == "a"
+    doubled = x * 2
+    joined = graph.replace({"a": doubled + 1, "b": doubled * doubled})
+    assert len(joined.inputs) == 1 and float(joined(x=3.0)) == 7 - 36

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from tensorflow_lite.graph import _layers, _ops
 from tests.support import interfaces, litert
 from tests.support.graphs import descriptions
 from tests.support.replay import run
@@ -93,9 +94,15 @@ def test_fine_tune(classifier, tmp_path, rng):
 
 def test_the_manuals_code_runs(tmp_path):
     (tmp_path / "shapes.tflite").write_bytes(interfaces.EXAMPLE.read_bytes())
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "graphs.md").read_text(), re.DOTALL)
+    blocks = interfaces.code_blocks("graphs.md", "python")
     assert len(blocks) > 4
     interfaces.python("".join(blocks), cwd=tmp_path)
+
+
+def test_the_manual_lists_every_function():
+    page = (ROOT / "docs" / "graphs.md").read_text("utf-8")
+    listed = re.findall(r"^\| \w+ \| `([\w ]+)` \|$", page, re.MULTILINE)
+    assert sorted(" ".join(listed).split()) == sorted([*_layers.__all__, *_ops.__all__])
 
 
 def test_a_wheel_without_the_switch_has_none_of_it():

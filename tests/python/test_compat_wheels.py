@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.support.interfaces import EXAMPLE, python
+from tests.support.interfaces import EXAMPLE, code_blocks, python
 from tools.configure.configuration import Session
 
 
@@ -21,8 +21,11 @@ def test_imports_and_requirements_resolve_to_ours(tmp_path):
     def pip(*arguments):
         return subprocess.run([sys.executable, "-m", "pip", "--python", executable, *arguments], capture_output=True)
 
-    links = [f"--find-links={wheel.parent}" for wheel in wheels]
-    assert pip("install", "--no-index", *links, "tflite-runtime>=2.8,<3", "ai-edge-litert==2.4.1").returncode == 0
+    (command,) = code_blocks("python.md", "sh")
+    outputs = wheels[0].parent.parent
+    patterns = [word.removeprefix("bazel-bin/") for word in command.split()[2:]]
+    assert pip("install", "--no-index", *(file for each in patterns for file in outputs.glob(each))).returncode == 0
+    assert pip("install", "--no-index", "tflite-runtime>=2.8,<3", "ai-edge-litert==2.4.1").returncode == 0
     code = """
         import sys, ai_edge_litert, tflite_runtime, tensorflow_lite.interpreter as ours
         from ai_edge_litert import interpreter

@@ -1,5 +1,7 @@
+import gc
 import importlib.util
 import pickle
+import weakref
 
 import numpy as np
 import pytest
@@ -62,11 +64,48 @@ def test_an_op_that_fails_says_why(run, message):
         allocated(load(custom(), CustomOp("Atan", run))).invoke()
 
 
-def test_an_op_for_a_later_interface_is_refused():
-    op = CustomOp("Atan", repeat)
-    op._op.version = 2
-    with pytest.raises(ValueError, match="version"):
-        load(custom(), op)
+def test_an_op_lives_as_long_as_its_interpreter():
+    def register(registry):
+        op = CustomOp("Atan", lambda inputs, _: [inputs[0] + 1])
+        made.append(weakref.ref(op))
+        op(registry)
+
+    made = []
+    interpreter = allocated(load(custom(), register))
+    gc.collect()
+    assert made[0]() and call(interpreter, np.ones((2, 3))).tolist() == [[2] * 3] * 2
+    del interpreter
+    assert not made[0]()
+    with pytest.raises(ValueError, match="only while"):
+        CustomOp("Atan", repeat)(0)
+
+
+@pytest.mark.parametrize("stage", ["run", "shapes"])
+@pytest.mark.parametrize("kind", [KeyboardInterrupt, SystemExit])
+def test_an_interrupt_in_an_op_reaches_the_caller(stage, kind):
+    def once(values, _):
+        if pending:
+            raise pending.pop()
+        return values
+
+    pending = [kind]
+    interpreter = load(custom(), CustomOp("Atan", **{"run": lambda inputs, _: inputs, stage: once}))
+    with pytest.raises(kind):
+        allocated(interpreter).invoke()
+    assert call(allocated(interpreter), np.ones((2, 3))).tolist() == [[1] * 3] * 2
+
+
+def test_an_op_that_calls_its_own_interpreter_is_refused():
+    def run(inputs, _):
+        for action in (lambda: runner(t0=inputs[0]), interpreter.invoke, lambda: interpreter.get_tensor(0)):
+            with pytest.raises(RuntimeError, match="concurrent use"):
+                action()
+        return inputs
+
+    (model := custom()).signature = "main"
+    interpreter = load(model, CustomOp("Atan", run))
+    runner = interpreter.get_signature_runner()
+    assert runner(t0=np.ones((2, 3), np.float32))["t1"].tolist() == [[1] * 3] * 2
 
 
 def test_an_unknown_symbol_is_refused():

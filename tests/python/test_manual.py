@@ -1,20 +1,23 @@
 """The examples in the pages on the interfaces run as written."""
 
-import re
 import shlex
+import subprocess
+import sys
 
 from tensorflow_lite.cli.main import main
 
-from tests.support.interfaces import python
+from tests.support.interfaces import code_blocks, python
 from tools.starlark import ROOT
 
 
 def test_python_page():
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text("utf-8"), re.DOTALL)
-    assert "CONV_2D" in python("\n".join(blocks), cwd=ROOT)
+    assert "CONV_2D" in python("\n".join(code_blocks("python.md", "python")), cwd=ROOT)
 
 
 def test_command_line_page(monkeypatch):
     monkeypatch.chdir(ROOT)
-    commands = re.findall(r"^tflite-tailor (.*)", (ROOT / "docs" / "command-line.md").read_text("utf-8"), re.MULTILINE)
-    assert [main(shlex.split(command)) for command in commands] == [0] * 5
+    commands, comparison = code_blocks("command-line.md", "sh")
+    assert [main(shlex.split(command)[1:]) for command in commands.splitlines()] == [0] * 5
+    for command in comparison.splitlines():
+        words = [sys.executable, *shlex.split(command)[1:], "--rounds=1", "--seconds=0"]
+        assert "| shapes |" in subprocess.check_output(words, text=True)

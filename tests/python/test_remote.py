@@ -8,11 +8,11 @@ import threading
 
 import numpy as np
 import pytest
+from tensorflow_lite._remote import replacing
 from tensorflow_lite.cli.main import main
-from tensorflow_lite.cli.saving import replacing
 from tensorflow_lite.interpreter import Interpreter
 
-from tests.support.interfaces import EXAMPLE, SAMPLE, allocated, call
+from tests.support.interfaces import EXAMPLE, SAMPLE, allocated, call, code_blocks
 from tools.configure.parsers import parse_models
 from tools.errors import UserError
 
@@ -45,6 +45,13 @@ def test_http(server, capsys):
     assert works(server.url)
     assert main(["run", server.url, str(SAMPLE)]) == 0
     assert capsys.readouterr().out.startswith("triangle")
+
+
+def test_the_manuals_cache_example(server, tmp_path):
+    (block,) = code_blocks("python.md", "text")
+    example = block[block.index('Interpreter("filecache') :]
+    example = example.replace("https://example.com/model.tflite", server.url).replace("/var/cache", str(tmp_path))
+    assert server.url in example and eval(example).get_input_details() and any((tmp_path / "models").iterdir())
 
 
 def test_a_failure_names_the_url_without_its_secrets(server):

@@ -109,6 +109,13 @@ def test_types_that_numpy_lacks(rng, dtype):
     assert_same(allocated(ours(Model([], [constant]))).get_tensor(0), value)
 
 
+@pytest.mark.parametrize(("dtype", "value"), [("int4", 8), ("int4", -9), ("uint4", 16), ("int2", 2)])
+def test_values_too_wide_for_a_packed_type_are_refused(dtype, value):
+    tensor = T(dtype, [2])
+    with pytest.raises(ValueError, match=f"do not fit in {dtype}"):
+        call(allocated(ours(Model([tensor], [tensor]))), [0, value])
+
+
 def test_strings_keep_every_byte():
     tensor = T("string", [2])
     interpreter = allocated(ours(Model([tensor], [tensor])))

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from tests.support import T, ours, single
+from tests.support import Model, T, ours, single
 from tests.support.interfaces import allocated, call, chain, countdown, python
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, signals and /proc")
@@ -106,6 +106,26 @@ def test_control_c_stops_an_endless_loop(tmp_path):
     assert run_with(countdown(), tmp_path, code) == "[0.]"
 
 
+@linux
+def test_control_c_between_ops_is_not_lost_in_an_op_in_python(tmp_path):
+    model, x = Model(), T("float32", [1024, 1024])
+    model.op("Copy", [model.op("FULLY_CONNECTED", [x, x, None])])
+    code = """
+        from tensorflow_lite.custom_op import CustomOp
+        from tensorflow_lite.interpreter import InterpreterWithCustomOps
+        interpreter = InterpreterWithCustomOps([CustomOp("Copy", lambda inputs, _: inputs)], model_path=sys.argv[1])
+        interpreter.allocate_tensors()
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.002)
+            while True:
+                interpreter.invoke()
+        except KeyboardInterrupt:
+            print("stopped")
+    """
+    assert run_with(model, tmp_path, code) == "stopped"
+
+
 @pytest.mark.parametrize("start", ["3", "np.inf"])
 def test_exit_while_daemon_threads_run(tmp_path, start):
     code = f"""
@@ -146,6 +166,31 @@ def test_a_forked_child_runs_and_deletes_a_threaded_interpreter(tmp_path, rng):
         print(os.waitpid(child, 0)[1], run() == expected)
     """
     assert run_with(product(rng), tmp_path, code) == "0 True"
+
+
+@linux
+def test_a_child_forked_during_a_run_gets_an_error_and_does_not_hang(tmp_path):
+    (model := countdown()).signature = "main"
+    code = """
+        import warnings
+        warnings.simplefilter("ignore")
+        interpreter = load()
+        runner = interpreter.get_signature_runner()
+        threading.Thread(target=runner, kwargs={"t0": np.float32([np.inf])}, daemon=True).start()
+        try:
+            while True:
+                interpreter.get_tensor(0)
+        except RuntimeError:
+            pass
+        if not (child := os.fork()):
+            signal.alarm(20)
+            try:
+                runner(t0=np.float32([3]))
+            except RuntimeError as error:
+                sys.exit(0 if "concurrent use" in str(error) else 1)
+        print(os.waitpid(child, 0)[1])
+    """
+    assert run_with(model, tmp_path, code) == "0"
 
 
 def test_clones_plan_run_and_read_weights_at_once(tmp_path, rng):

@@ -92,11 +92,12 @@ Status AppendHash(TF_Function& function) {
 // The names are the signature's, where it has them.
 std::vector<std::string> NamesOf(const Function& function, const Refs& side,
                                  const std::vector<EntryPoint::Binding>& bindings) {
+  std::unordered_map<const Symbol*, const std::string*> bound;
+  for (const auto& [name, symbol] : bindings) bound.try_emplace(symbol.get(), &name);
   std::vector<std::string> names;
   for (const Ref& symbol : side) {
-    const auto bound =
-        std::find_if(bindings.begin(), bindings.end(), [&](auto& binding) { return binding.second == symbol; });
-    names.push_back(bound == bindings.end() ? function.names[function.IndexOf(symbol.get())] : bound->first);
+    const std::string* name = bound[symbol.get()];
+    names.push_back(name ? *name : function.names[function.IndexOf(symbol.get())]);
   }
   return names;
 }

@@ -280,14 +280,6 @@ void DefineFunction(nb::module_& module) {
           .def("tensor", [](const Self& self, size_t index) { return self->tensors.at(index); })
           .def("name_of", [](const Self& self, size_t index) { return self->names.at(index); })
           .def("index_of", [](const Self& self, const Handle& symbol) { return self->IndexOf(symbol.pointer.get()); })
-          .def("find",
-               [](const Self& self, const std::string& name) {
-                 std::vector<size_t> indices;
-                 for (size_t index = 0; index < self->names.size(); ++index) {
-                   if (self->names[index] == name) indices.push_back(index);
-                 }
-                 return indices;
-               })
           .def("callees",
                [](const Self& self) {
                  std::vector<FunctionRef> callees;

@@ -17,6 +17,9 @@ def instruction_set() -> str:
 def add_fast_methods(subclass: type[Session], /) -> None:
     """Gives it set_tensor, invoke and get_tensor."""
 
+def add_python_op(registry: int, name: str, op: object, /) -> None:
+    """Adds a CustomOp to the TailorOpRegistry at that address, and keeps no reference to it."""
+
 class Model:
     def __init__(self, source: str | bytes | PathLike[str], is_path: bool, /) -> None: ...
     def content(self) -> bytes: ...

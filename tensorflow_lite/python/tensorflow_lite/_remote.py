@@ -1,9 +1,11 @@
-"""Models by URL. fsspec supplies the file systems, their options and the caching."""
+"""Files by path or URL. fsspec supplies the file systems, their options and the caching."""
 
+import contextlib
 import os
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import IO, Any
 
 from tensorflow_lite._extras import require
 
@@ -21,6 +23,8 @@ def locate(url: str, storage_options: Mapping[str, Any] | None) -> tuple[Any, st
 
 
 def read(url: str, storage_options: Mapping[str, Any] | None) -> bytes:
+    if "://" not in url:
+        return Path(url).read_bytes()
     file_system: Any = None
     try:
         file_system, path = locate(url, storage_options)
@@ -35,6 +39,22 @@ def read(url: str, storage_options: Mapping[str, Any] | None) -> bytes:
             raise
         # Each file system has exceptions of its own, and callers expect the one for a bad path.
         raise ValueError(without_secrets(f"Could not open '{url}': {type(error).__name__}: {error}")) from None
+
+
+@contextlib.contextmanager
+def replacing(target: str, storage_options: Mapping[str, Any] | None) -> Iterator[IO[bytes]]:
+    """A file to write. A failure leaves the earlier one, or none."""
+    if "://" in target:
+        file_system, path = locate(target, storage_options)
+        with file_system.transaction, file_system.open(path, "wb") as file:
+            yield file
+        return
+    import tempfile  # slow to import, and seldom needed
+
+    with tempfile.TemporaryDirectory(dir=Path(target).parent, prefix=".partial-") as folder:
+        with Path(folder, "file").open("wb") as file:
+            yield file
+        os.replace(file.name, target)
 
 
 def without_secrets(message: str) -> str:

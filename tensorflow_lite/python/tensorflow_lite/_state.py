@@ -6,14 +6,14 @@ from tensorflow_lite import _core
 from tensorflow_lite.interpreter import Interpreter
 
 _VERSION = 1
-_REBUILT = ("_model", "_subgraphs", "_runner_lock")
+_REBUILT = ("_model", "_subgraphs", "_signatures", "_input_indices", "_runner_locks", "_python_ops")
 
 _Interpreter = TypeVar("_Interpreter", bound=Interpreter)
 
 
 def save(interpreter: Interpreter) -> dict[str, Any]:
     subgraphs = {}
-    for subgraph in {0, *(signature[1] for signature in interpreter._model.signatures())}:
+    for subgraph in {0, *(signature[0] for signature in interpreter._signatures.values())}:
         allocated, _, variables = interpreter._plan_facts(subgraph)
         sources = [*interpreter._subgraphs[subgraph][0], *variables]
         subgraphs[subgraph] = {

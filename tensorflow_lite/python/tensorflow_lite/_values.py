@@ -47,6 +47,9 @@ def encode(array: NDArray[Any], type_name: str) -> bytes:
     if type_name == "string":
         return _encode_strings(array.ravel().tolist())
     if bits := _PACKED_BITS.get(type_name):
+        low = 0 if type_name.startswith("u") else -(2 ** (bits - 1))
+        if array.size and not low <= int(array.min()) <= int(array.max()) < low + 2**bits:
+            raise ValueError(f"values from {array.min()} to {array.max()} do not fit in {type_name}")
         fields = np.unpackbits(array.reshape(-1, 1).view(np.uint8), axis=1, count=bits, bitorder="little")
         return np.packbits(fields, bitorder="little").tobytes()
     _refuse_handle(type_name)

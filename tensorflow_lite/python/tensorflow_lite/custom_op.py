@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-_VERSION = 1
+from tensorflow_lite import _core
+
 _MAX_RANK = 8
 # By TfLiteType.
 _DTYPES = dict(
@@ -60,25 +61,8 @@ class _Node(ctypes.Structure):
         return inputs, outputs, ctypes.string_at(self.options, self.options_size)
 
 
-_Callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(_Node))
-
-
-class _Op(ctypes.Structure):
-    _fields_ = (
-        ("version", ctypes.c_uint32),
-        ("name", ctypes.c_char_p),
-        ("user_data", ctypes.c_void_p),
-        ("prepare", _Callback),
-        ("invoke", _Callback),
-        ("release", ctypes.c_void_p),
-    )
-
-
-class _Registry(ctypes.Structure):
-    _fields_ = (
-        ("version", ctypes.c_uint32),
-        ("add", ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.POINTER(_Op))),
-    )
+# While an interpreter calls a registerer: its registry's address, and its list of the ops that it must keep alive.
+_open_registries: dict[int, list["CustomOp"]] = {}
 
 
 class CustomOp:
@@ -97,13 +81,24 @@ class CustomOp:
         shapes: Callable[[list[Any], bytes], Sequence[Sequence[int]]] | None = None,
     ) -> None:
         self._arguments = name, run, shapes
-        self._op = _Op(_VERSION, name.encode(), None, _as_callback(self._prepare), _as_callback(self._invoke))
 
     def __call__(self, registry: int) -> None:
-        _Registry.from_address(registry).add(registry, self._op)
+        if registry not in _open_registries:
+            raise ValueError("a CustomOp can be registered only while InterpreterWithCustomOps calls its registerers")
+        _open_registries[registry].append(self)
+        _core.add_python_op(registry, self._arguments[0], self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments
+
+    def _serve(self, address: int, method: str) -> bool:
+        node = _Node.from_address(address)
+        try:
+            getattr(self, method)(*node.unpack())
+        except Exception as error:
+            node.error = f"{type(error).__name__}: {error}".encode(errors="replace")[:255]
+            return False
+        return True
 
     def _prepare(self, inputs: list[_Tensor], outputs: list[_Tensor], options: bytes) -> None:
         rule = self._arguments[2]
@@ -129,19 +124,16 @@ def _paired(outputs: list[_Tensor], results: Sequence[Any]) -> list[tuple[_Tenso
     return list(zip(outputs, results, strict=True))
 
 
-def _as_callback(function: Callable[[list[_Tensor], list[_Tensor], bytes], None]) -> Any:
-    def call(node: Any) -> int:
-        try:
-            function(*node.contents.unpack())
-        except BaseException as error:  # nothing can be raised through C
-            node.contents.error = f"{type(error).__name__}: {error}".encode(errors="replace")[:255]
-            return 1
-        return 0
-
-    return _Callback(call)
+def _register(registerer: str | Callable[[int], object], kept: list[CustomOp], registry: int) -> None:
+    function = _find_registerer(registerer) if isinstance(registerer, str) else registerer
+    _open_registries[registry] = kept
+    try:
+        function(registry)
+    finally:
+        del _open_registries[registry]
 
 
-def find_registerer(name: str) -> Callable[[int], object]:
+def _find_registerer(name: str) -> Callable[[int], object]:
     try:
         return ctypes.CFUNCTYPE(None, ctypes.c_void_p)((name, ctypes.CDLL(None)))
     except AttributeError:

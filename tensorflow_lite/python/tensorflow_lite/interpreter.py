@@ -6,8 +6,11 @@ Importing this is part of every user's start-up time, so whatever is seldom need
 from __future__ import annotations
 
 import enum
-from _thread import allocate_lock
+from _thread import RLock
+from collections import defaultdict
+from functools import cached_property, partial
 from operator import index as _index
+from os import getpid
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -139,7 +142,19 @@ class Interpreter(_core.Session):
         _core.Session.__init__(self, model, *self._options, self._registerers(), *delegates)
         self._model = model
         self._subgraphs = model.subgraphs()
-        self._runner_lock = allocate_lock()
+        # By process, since a forked child lacks the thread that would release its parent's.
+        self._runner_locks: dict[int, Any] = defaultdict(RLock)
+
+    @cached_property
+    def _signatures(self) -> dict[str, tuple[int, dict[str, int], dict[str, int]]]:
+        return {
+            key: (subgraph, dict(sorted(inputs)), dict(sorted(outputs)))
+            for key, subgraph, inputs, outputs in self._model.signatures()
+        }
+
+    @cached_property
+    def _input_indices(self) -> frozenset[int]:
+        return frozenset(self._subgraphs[0][0])
 
     def _registerers(self) -> tuple[Callable[[int], object], ...]:
         return ()
@@ -177,8 +192,7 @@ class Interpreter(_core.Session):
 
     def tensor(self, tensor_index: SupportsIndex) -> Callable[[], NDArray[Any]]:
         """A function that gives a view of a tensor. Drop each view before the next run, resize or allocation."""
-        is_input = tensor_index in self._subgraphs[0][0]
-        return lambda: self._view(_index(tensor_index), is_input)
+        return lambda: self._view(_index(tensor_index), _index(tensor_index) in self._input_indices)
 
     def reset_all_variables(self) -> None:
         """Zeroes the state of recurrent ops. As in LiteRT, resource variables keep their values."""
@@ -216,7 +230,7 @@ class Interpreter(_core.Session):
     def get_signature_runner(self, signature_key: str | None = None) -> SignatureRunner:
         """A function from named inputs to named outputs. The key may be left out if the model has one signature."""
         if signature_key is None:
-            keys = [signature[0] for signature in self._model.signatures()]
+            keys = list(self._signatures)
             if len(keys) != 1:
                 raise ValueError(f"signature_key is None, which needs exactly 1 signature; the model has {keys}")
             (signature_key,) = keys
@@ -226,8 +240,8 @@ class Interpreter(_core.Session):
 
     def _get_full_signature_list(self) -> dict[str, dict[str, dict[str, int]]]:
         return {
-            key: {"inputs": dict(sorted(inputs)), "outputs": dict(sorted(outputs))}
-            for key, _, inputs, outputs in self._model.signatures()
+            key: {"inputs": dict(inputs), "outputs": dict(outputs)}
+            for key, (_, inputs, outputs) in self._signatures.items()
         }
 
     def _get_tensor_details(self, tensor_index: SupportsIndex, subgraph_index: SupportsIndex = 0) -> dict[str, Any]:
@@ -301,9 +315,10 @@ class InterpreterWithCustomOps(Interpreter):
         super().__init__(**kwargs)
 
     def _registerers(self) -> tuple[Callable[[int], object], ...]:
-        from tensorflow_lite.custom_op import find_registerer
+        from tensorflow_lite.custom_op import _register
 
-        return tuple(find_registerer(each) if isinstance(each, str) else each for each in self._custom_op_registerers)
+        kept = vars(self).setdefault("_python_ops", [])
+        return tuple(partial(_register, each, kept) for each in self._custom_op_registerers)
 
 
 class SignatureRunner:
@@ -312,20 +327,20 @@ class SignatureRunner:
     def __init__(self, interpreter: Interpreter | None = None, signature_key: str | None = None) -> None:
         if interpreter is None:
             raise ValueError("None interpreter provided.")
-        signatures = {signature[0]: signature for signature in interpreter._model.signatures()}
+        signatures = interpreter._signatures
         if signature_key is None or signature_key not in signatures:
             raise ValueError(f'Invalid signature_key provided: "{signature_key}". The model has {sorted(signatures)}')
-        _, subgraph, inputs, outputs = signatures[signature_key]
         self._interpreter = interpreter
-        self._subgraph: int = subgraph
-        self._inputs: dict[str, int] = dict(sorted(inputs))
-        self._outputs: dict[str, int] = dict(sorted(outputs))
+        self._subgraph, self._inputs, self._outputs = signatures[signature_key]
 
     def __call__(self, /, **inputs: ArrayLike) -> dict[str, Any]:
         if inputs.keys() != self._inputs.keys():
             raise ValueError(f"Invalid inputs for the signature: expected {list(self._inputs)}, got {list(inputs)}")
         interpreter, subgraph = self._interpreter, self._subgraph
-        with interpreter._runner_lock:
+        lock = interpreter._runner_locks[getpid()]
+        if lock._is_owned():
+            raise RuntimeError("concurrent use: a custom op or a signal handler called the interpreter that it is in")
+        with lock:
             if not self._write_as_planned(inputs):
                 for name, value in inputs.items():
                     interpreter._resize(self._inputs[name], subgraph, list(np.shape(value)), False)

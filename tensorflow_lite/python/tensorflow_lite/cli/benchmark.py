@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from tensorflow_lite._remote import replacing
 from tensorflow_lite.cli.common import Entry, Exit, delegates, read_model, show
-from tensorflow_lite.cli.saving import replacing
 from tensorflow_lite.interpreter import Interpreter
 from tensorflow_lite.profile import Profile
 

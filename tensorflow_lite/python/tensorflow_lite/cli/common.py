@@ -3,7 +3,6 @@
 import enum
 import json
 from argparse import Namespace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,8 +24,7 @@ class Exit(enum.IntEnum):
 
 
 def read_model(options: Namespace) -> bytes:
-    is_url = "://" in options.model
-    content = _remote.read(options.model, options.storage_options) if is_url else Path(options.model).read_bytes()
+    content = _remote.read(options.model, options.storage_options)
     if not content:
         raise ValueError("the model file is empty")
     return content

@@ -40,7 +40,7 @@ class Decoder:
     def _archive(self, path: str) -> Arrays:
         with np.load(path) as archive:
             keys = archive.files if len(archive.files) == len(self._inputs) == 1 else list(self._inputs)
-            if missing := [key for key in keys if key not in archive.files]:
+            if missing := sorted(set(keys) - set(archive.files)):
                 raise ValueError(f"it lacks the arrays {missing}; it has {archive.files}")
             pairs = zip(self._inputs.items(), keys, strict=True)
             return {name: _fit(archive[key], details) for (name, details), key in pairs}
@@ -149,6 +149,8 @@ def _convert(array: NDArray[Any], details: Details) -> NDArray[Any]:
     dtype, (scale, zero_point) = np.dtype(details["dtype"]), details["quantization"]
     if dtype.kind == "S":
         return array
+    if array.dtype.kind == "c" and dtype.kind != "c":
+        raise ValueError(f"the array is complex, but the input is {dtype}")
     if scale and dtype.kind in "iu" and array.dtype.kind == "f":
         if np.isnan(array).any():
             raise ValueError("the array holds NaN, which cannot be quantized")

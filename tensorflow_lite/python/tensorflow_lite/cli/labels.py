@@ -1,6 +1,7 @@
 """Label files: one label a line, with or without its number in front."""
 
 import csv
+import io
 import re
 import unicodedata
 
@@ -17,7 +18,7 @@ def parse_labels(content: bytes, classes: int | None) -> dict[int, str]:
         raise ValueError("the labels are not UTF-8 text; save them as UTF-8")
     lines = [line.strip() for line in text.rstrip().splitlines()]
     filled = [line for line in lines if line]
-    if numbered := _by_number(filled) or _by_number(_table_rows(filled)):
+    if numbered := _by_number(filled) or _by_number(_table_rows(text.strip())):
         if len(numbered) == classes and sorted(numbered) == list(range(1, classes + 1)):
             return {number - 1: label for number, label in numbered.items()}
         if classes is None or max(numbered) < classes:
@@ -28,7 +29,10 @@ def parse_labels(content: bytes, classes: int | None) -> dict[int, str]:
     # ImageNet's labels come with and without this class, as do its models.
     if len(filled) - 1 == classes and filled[0].lower() == "background":
         return dict(enumerate(filled[1:]))
-    raise ValueError(f"there are {len(filled)} labels, but the model has {classes} classes")
+    raise ValueError(
+        f"there are {len(filled)} labels, but the model has {classes} classes; "
+        "give one label a line, or a table with one line of headings and a column of whole numbers"
+    )
 
 
 def _by_number(lines: list[str]) -> dict[int, str]:
@@ -37,8 +41,17 @@ def _by_number(lines: list[str]) -> dict[int, str]:
     return numbered if len(numbered) == len(lines) < 2 * len(set(numbered.values())) else {}
 
 
-def _table_rows(lines: list[str]) -> list[str]:
-    """The first and last columns of what follows a heading such as "index,mid,display_name"."""
-    separator = re.search("[,;\t]", lines[0]) if lines else None
-    rows = list(csv.reader(lines, delimiter=separator[0])) if separator and max(map(len, lines)) < 1000 else []
-    return [f"{row[0]} {row[-1]}" for row in rows[1:]] if len(set(map(len, rows))) == 1 else []
+def _table_rows(text: str) -> list[str]:
+    """The number and the label in each row that follows a heading such as "index,mid,display_name"."""
+    separator = re.match("[^\r\n]*?([,;\t])", text)
+    if not separator:
+        return []
+    try:
+        rows = [row for row in csv.reader(io.StringIO(text, None), delimiter=separator[1]) if "".join(row).strip()]
+        columns = [[" ".join(cell.split()) for cell in column] for column in zip(*rows, strict=True)]
+    except (csv.Error, ValueError):  # not a table
+        return []
+    numbers = [cells for heading, *cells in columns if not heading.isdecimal() and all(map(str.isdecimal, cells))]
+    texts = [column for column in columns if any(column[1:]) and column[1:] not in numbers[:1]]
+    texts = [column for column in texts if column[0].lower().endswith(("name", "label"))] or texts
+    return list(map(" ".join, zip(numbers[0], texts[-1][1:], strict=True))) if numbers and texts else []

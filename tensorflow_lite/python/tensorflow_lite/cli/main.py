@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import json
+import math
 import os
 import sys
 from collections.abc import Sequence
@@ -18,7 +19,10 @@ def _count(text: str) -> int:
 
 
 def _numbers(text: str) -> list[float]:
-    return [float(word) for word in text.strip("[]() ").replace(",", " ").split()]
+    numbers = [float(word) for word in text.strip("[]() ").replace(",", " ").split()]
+    if not all(map(math.isfinite, numbers)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not finite")
+    return numbers
 
 
 def _shape(text: str) -> tuple[str, list[int]]:
@@ -81,7 +85,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return Exit.FAILED
-    except (ValueError, RuntimeError, OSError, ImportError) as error:
+    except (ValueError, RuntimeError, OSError, ImportError, MemoryError) as error:
         print(f"error: {error}", file=sys.stderr)
         if options.json:
             print(json.dumps({"error": str(error)}))

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 
 from tensorflow_lite._devices import processors
+from tensorflow_lite._remote import replacing
 from tensorflow_lite.cli.common import Arrays, Entry, Exit, delegates, read_model
 from tensorflow_lite.cli.decoding import SUFFIXES, Decoder
 from tensorflow_lite.cli.metadata import Metadata, read_metadata
-from tensorflow_lite.cli.saving import replacing
 from tensorflow_lite.cli.scoring import Item, Scorer
 from tensorflow_lite.cli.summary import Summary, as_lines, join
 from tensorflow_lite.interpreter import Interpreter

@@ -29,10 +29,12 @@ class Scorer:
         self._entries: dict[int, Entry] = {}  # by thread
         self._lock = threading.Lock()
         interpreter = entry.interpreter
-        ops = {
-            node[0] for subgraph in range(interpreter.num_subgraphs()) for node in interpreter._model.nodes(subgraph)
-        }
-        self._has_state = bool(ops & _STATE_OPS or interpreter._plan_facts(entry.subgraph)[2])
+        self._has_state = any(
+            interpreter._plan_facts(subgraph)[2]
+            or _STATE_OPS & {node[0] for node in interpreter._model.nodes(subgraph)}
+            for subgraph in range(interpreter.num_subgraphs())
+        )
+        self._trusts_stacking = False
         tensors = [*entry.inputs.values(), *entry.outputs.values()]
         self._can_stack = (
             not self._has_state
@@ -64,7 +66,14 @@ class Scorer:
 
     def _job(self, items: list[Item]) -> list[tuple[Item, Outcome]]:
         decoded = [self._decode(item) for item in items]
-        outcomes = self._run_stacked(decoded) or [self._run(feeds) for feeds in decoded]
+        stacked = self._run_stacked(decoded)
+        outcomes = stacked if stacked and self._trusts_stacking else [self._run(feeds) for feeds in decoded]
+        # A free first axis may be time, or be averaged over, so files share a run only once that has proved harmless.
+        if stacked and outcomes is not stacked:
+            if not all(map(_agree, stacked, outcomes)):
+                self._can_stack = self._trusts_stacking = False
+            elif not all(_agree(outcomes[0], other) for other in outcomes):
+                self._trusts_stacking = self._can_stack
         return list(zip(items, outcomes, strict=True))
 
     def _decode(self, item: Item) -> Outcome:
@@ -102,6 +111,18 @@ class Scorer:
         if any(shape[0] != 1 for shape in shapes.pop()):
             return None
         outcome = self._run([{name: np.concatenate([row[name] for row in rows]) for name in rows[0]}])
-        if isinstance(outcome, str) or any(len(array) != len(rows) for array in outcome[0].values()):
+        if isinstance(outcome, str) or any(array.shape[:1] != (len(rows),) for array in outcome[0].values()):
             return None
         return [[{name: array[i : i + 1] for name, array in outcome[0].items()}] for i in range(len(rows))]
+
+
+def _agree(a: Outcome, b: Outcome) -> bool:
+    """Whether two single invocations gave the same, but for the rounding of floats."""
+    if isinstance(a, str) or isinstance(b, str):
+        return False
+    return all(
+        np.allclose(x, y, 1e-4, 1e-5 * np.abs(y).max(initial=0, where=np.isfinite(y)))
+        if x.shape == y.shape and x.dtype.kind == "f"
+        else np.array_equal(x, y)
+        for x, y in zip(a[0].values(), b[0].values(), strict=True)
+    )

@@ -20,9 +20,10 @@ class Summary:
         self._detector = _detector_outputs(entry)
         self._labels: dict[str, dict[int, str]] = {}
         problem = ValueError("--labels needs a model with an output that scores classes")
+        outputs = entry.interpreter._subgraphs[entry.subgraph][1]
+        packed = {index: packed_labels[position] for position, index in enumerate(outputs) if position in packed_labels}
         for name, details in entry.outputs.items():
-            position = entry.interpreter._subgraphs[entry.subgraph][1].index(details["index"])
-            content = packed_labels.get(position) if given_labels is None else given_labels
+            content = packed.get(details["index"]) if given_labels is None else given_labels
             shape = tuple(details["shape"].tolist())
             if content is not None and (
                 name in self._detector[1:2] or (name not in self._detector and _is_vector(shape))

@@ -147,7 +147,8 @@ def cond(condition: Operand, then: Callable[[], Any], otherwise: Callable[[], An
     if condition.is_eager:
         return then() if condition else otherwise()
     first, second = _Trace(lambda _: then(), []), _Trace(lambda _: otherwise(), [])
-    if _nests.layout(first.results) != _nests.layout(second.results):
+    absent = [[leaf is None for leaf in _nests.leaves(each.results)] for each in (first, second)]
+    if _nests.layout(first.results) != _nests.layout(second.results) or absent[0] != absent[1]:
         raise ValueError("the two branches must return the same structure")
     captures = _captures(first, second)
     functions = first.function("then", captures), second.function("otherwise", captures)

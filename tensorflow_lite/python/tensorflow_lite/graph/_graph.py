@@ -2,47 +2,29 @@
 
 from __future__ import annotations
 
-import copy
-import dataclasses
 import difflib
 import io
 import operator
 import os
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from functools import cached_property
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from tensorflow_lite import _remote
-from tensorflow_lite.cli.saving import replacing
 from tensorflow_lite.graph import _native
+from tensorflow_lite.graph._origin import Origin
 from tensorflow_lite.graph._tensor import Operand, Operation, Tensor, state, tensor
 
 Reference = Tensor | str | int
 References = Reference | Sequence[Reference] | Mapping[str, Reference]
-
-_DESCRIPTIONS = "TFLITE_METADATA"
-# These name tensors or nodes by index.
-_BOUND_METADATA = ("OfflineMemoryAllocation", "model_control_dependencies", "COMPRESSION_METADATA")
 
 
 class _Signature(NamedTuple):
     function: _native.Function
     inputs: Sequence[tuple[str, Tensor]]
     outputs: Sequence[tuple[str, Tensor]]
-
-
-@dataclasses.dataclass(frozen=True)
-class _Origin:
-    """How a graph differs from the file that its metadata came with."""
-
-    metadata: Mapping[str, bytes]
-    # For each input and output, its position in that file's main subgraph, or -1.
-    positions: tuple[list[int], list[int]]
-    counts: tuple[int, int]
-    is_changed: bool = False
-    is_reordered: bool = False  # another subgraph is now the main one
 
 
 class Graph:
@@ -54,7 +36,7 @@ class Graph:
         self._subgraphs = [self._function]
         self._signatures = {"serving_default": self._bind(self._function, _named(inputs), _named(outputs), None)}
         self._extras = _native.FileExtras()
-        self._origin: _Origin | None = None
+        self._origin = Origin.of_file({}, len(self.inputs), len(self.outputs))
         self.description = ""
         self.metadata: dict[str, bytes] = {}
         self.appended = b""  # what follows the model in its file; see `files`
@@ -66,7 +48,7 @@ class Graph:
             content, name = bytes(source), "the model"
         else:
             name = os.fspath(source)
-            content = _remote.read(name, storage_options) if "://" in name else Path(name).read_bytes()
+            content = _remote.read(name, storage_options)
             name = _remote.without_secrets(name)
         self = cls.__new__(cls)
         try:
@@ -79,8 +61,7 @@ class Graph:
         self.metadata = dict(metadata)
         if len(self._signatures) < len(signatures) or len(self.metadata) < len(set(metadata)):
             raise ValueError("the model has two signatures, or two metadata entries, of one name; both cannot be kept")
-        counts = len(self.inputs), len(self.outputs)
-        self._origin = _Origin(dict(metadata), (list(range(counts[0])), list(range(counts[1]))), counts)
+        self._origin = Origin.of_file(self.metadata, len(self.inputs), len(self.outputs))
         return self
 
     @property
@@ -109,15 +90,11 @@ class Graph:
             if not 0 <= operator.index(reference) < self._function.num_tensors:
                 raise IndexError(f"there is no tensor {reference}: the graph has {self._function.num_tensors}")
             return self._function.tensor(operator.index(reference))
-        indices = self._function.find(reference)
+        indices = self._indices_by_name.get(reference, [])
         if len(indices) > 1:
             raise ValueError(f"tensors {indices} are all named {reference!r}; choose one by its index")
         if indices:
             return self._function.tensor(indices[0])
-        own = self._own_signature()
-        for name, found in [*own.inputs, *own.outputs] if own else []:
-            if name == reference:
-                return found
         names = self.tensor_names
         near = [name for name in names if reference.lower() in name.lower()][:3] or difflib.get_close_matches(
             reference, names
@@ -177,14 +154,14 @@ class Graph:
         other = self._copy()
         other._function = entry.function
         other._subgraphs = [entry.function, *self._subgraphs]
-        if origin := self._moved([-1] * len(other.inputs), [-1] * len(other.outputs)):
-            other._origin = dataclasses.replace(origin, is_reordered=True)
+        other._origin = self._origin.changed([[-1] * len(other.inputs), [-1] * len(other.outputs)], reordered=True)
         return other
 
     def add_signature(self, key: str, graph: Graph) -> None:
         """Saves another graph's function in this one's file. Weights that the two share are stored once."""
         if key in self._signatures:
             raise ValueError(f"there is a signature {key!r} already")
+        vars(self).pop("_indices_by_name", None)
         self._signatures[key] = graph._own_signature() or self._bind(
             graph._function, _named(graph.inputs), _named(graph.outputs), None
         )
@@ -192,9 +169,10 @@ class Graph:
     def remove_signature(self, key: str) -> None:
         removed = self._find_signature(key).function.address
         del self._signatures[key]
+        vars(self).pop("_indices_by_name", None)
         if removed != self._function.address and any(each.address == removed for each in self._subgraphs):
             self._subgraphs = [self._function, *self._uncalled(removed)]
-            self._origin = self._moved(list(range(len(self.inputs))), list(range(len(self.outputs))))
+            self._origin = self._origin.changed()
 
     @property
     def files(self) -> Mapping[str, bytes]:
@@ -216,13 +194,16 @@ class Graph:
 
     def __bytes__(self) -> bytes:
         signatures = [(key, *entry) for key, entry in self._signatures.items()]
-        metadata = [(key, self._updated(key, bytes(memoryview(value)))) for key, value in self.metadata.items()]
+        names = [list(map(self._name_of, side)) for side in (self.inputs, self.outputs)]
+        metadata = [
+            (key, self._origin.updated(key, bytes(memoryview(value)), names)) for key, value in self.metadata.items()
+        ]
         return _native.save(self._subgraphs, signatures, self.description, metadata, self.appended, self._extras)
 
     def save(self, path: str | os.PathLike[str], storage_options: Mapping[str, Any] | None = None) -> None:
         """Writes a .tflite file. After any failure, a file that was there is unchanged."""
         content = bytes(self)
-        with replacing(os.fspath(path), storage_options) as file:
+        with _remote.replacing(os.fspath(path), storage_options) as file:
             file.write(content)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -247,6 +228,17 @@ class Graph:
             lines.append(f"{indices(node.outputs):>5} = {node.op}({indices(node.inputs)})  {results}")
         return "\n".join(lines)
 
+    @cached_property
+    def _indices_by_name(self) -> dict[str, list[int]]:
+        """The names in the signature count too, unless a tensor has them."""
+        indices: dict[str, list[int]] = {}
+        for index, name in enumerate(self.tensor_names):
+            indices.setdefault(name, []).append(index)
+        own = self._own_signature()
+        for name, member in [*own.inputs, *own.outputs] if own else []:
+            indices.setdefault(name, [self._function.index_of(member)])
+        return indices
+
     def _name_of(self, member: Tensor) -> str:
         return self._function.name_of(self._function.index_of(member))
 
@@ -262,8 +254,8 @@ class Graph:
 
     def _arguments(self, arguments: Sequence[Operand], keywords: Mapping[str, Operand]) -> list[Tensor]:
         inputs, given = self.inputs, dict(enumerate(arguments))
-        for name, value in keywords.items():
-            (position,) = _positions([self.tensor(name)], inputs)
+        positions = _positions(list(map(self.tensor, keywords)), inputs) if keywords else []
+        for position, (name, value) in zip(positions, keywords.items(), strict=True):
             if position < 0 or position in given:
                 raise TypeError(f"{name!r} is {'not an input' if position < 0 else 'given twice'} in {self!r}")
             given[position] = value
@@ -304,9 +296,8 @@ class Graph:
 
     def _copy(self) -> Graph:
         other = Graph.__new__(Graph)
-        vars(other).update(
-            {name: copy.copy(value) if isinstance(value, dict) else value for name, value in vars(self).items()}
-        )
+        vars(other).update(vars(self), _signatures=dict(self._signatures), metadata=dict(self.metadata))
+        vars(other).pop("_indices_by_name", None)
         return other
 
     def _derive(self, made: _native.Function, inputs: _Named, outputs: _Named, *positions: list[int]) -> Graph:
@@ -314,7 +305,7 @@ class Graph:
         other = self._copy()
         other._function = made
         other._subgraphs = [made, *self._uncalled(self._function.address)]
-        other._origin = self._moved(*positions)
+        other._origin = self._origin.changed(positions)
         for key, entry in self._signatures.items():
             if entry.function.address != self._function.address:
                 continue
@@ -329,36 +320,6 @@ class Graph:
         """The other subgraphs, less those that are there to be called: they come back if a call remains."""
         called = {callee.address for each in self._subgraphs for callee in each.callees()}
         return [each for each in self._subgraphs[1:] if each.address not in called and each.address != removed]
-
-    def _moved(self, *positions: list[int]) -> _Origin | None:
-        if self._origin is None:
-            return None
-        inputs, outputs = (
-            [old[i] if i >= 0 else -1 for i in new] for old, new in zip(self._origin.positions, positions, strict=True)
-        )
-        return dataclasses.replace(self._origin, positions=(inputs, outputs), is_changed=True)
-
-    def _updated(self, key: str, content: bytes) -> bytes:
-        """A metadata entry as it must be for this graph. One that the user set is taken to be so."""
-        origin = self._origin
-        if origin is None or not origin.is_changed or origin.metadata.get(key) != content:
-            return content
-        reason = "it names tensors or nodes by their index" if key in _BOUND_METADATA else ""
-        if key == _DESCRIPTIONS and origin.is_reordered:
-            reason = "it describes a subgraph that is no longer the first"
-        elif key == _DESCRIPTIONS and origin.positions != tuple(list(range(count)) for count in origin.counts):
-            sides = zip(origin.positions, (self.inputs, self.outputs), strict=True)
-            described = [list(zip(positions, map(self._name_of, side), strict=True)) for positions, side in sides]
-            try:
-                return _native.redescribe(content, *described)
-            except ValueError as error:
-                reason = str(error)
-        if reason:
-            raise ValueError(
-                f"cannot save: the metadata {key!r} would be wrong for the changed graph, since {reason}; "
-                f"replace it, or drop it with `del graph.metadata[{key!r}]`"
-            )
-        return content
 
 
 _Named = Sequence[tuple[str, Any]]
