@@ -1,7 +1,6 @@
 #include "tensorflow_lite/core/constant.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace tailor {
 namespace {
@@ -39,13 +38,11 @@ std::shared_ptr<Constant> Constant::Lazy(size_t size, Fill fill) {
 
 std::shared_ptr<Constant> Constant::Slice(std::shared_ptr<Constant> whole, size_t offset, size_t size) {
   if (size == whole->size()) return whole;
-  return Lazy(size, [whole = std::move(whole), offset, size](std::byte* target) {
-    // Loaded for good: the other slices are about to need it too.
-    const std::byte* source;
-    TAILOR_TRY(whole->Load(source));
-    std::memcpy(target, source + offset, size);
-    return Status();
-  });
+  auto slice = Lazy(size, nullptr);
+  slice->pinned_ = true;
+  slice->offset_ = whole->offset_ + offset;
+  slice->whole_ = whole->whole_ ? whole->whole_ : whole;
+  return slice;
 }
 
 std::shared_ptr<Constant> Constant::Derive(const std::shared_ptr<Constant>& source, std::initializer_list<int64_t> key,
@@ -70,11 +67,17 @@ const Constant::Form* Constant::FindForm(std::initializer_list<int64_t> key) con
 
 Status Constant::Materialize() {
   if (present_) return {};
-  if (!discardable_) {
-    TAILOR_TRY(storage_.Allocate(size_));
-    data_ = storage_.data();
+  if (whole_) {
+    const std::byte* start;
+    TAILOR_TRY(whole_->Load(start));
+    data_ = const_cast<std::byte*>(start) + offset_;
+  } else {
+    if (!discardable_) {
+      TAILOR_TRY(storage_.Allocate(size_));
+      data_ = storage_.data();
+    }
+    TAILOR_TRY(fill_(data_));
   }
-  TAILOR_TRY(fill_(data_));
   present_ = true;
   return {};
 }

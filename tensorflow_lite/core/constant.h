@@ -27,7 +27,7 @@ class Constant {
   // Computed on first use, as weights widened from float16 are: one that is only packed never stays in memory.
   static std::shared_ptr<Constant> Lazy(size_t size, Fill fill);
 
-  // A run of `whole`'s bytes; `whole` itself if that is all of them.
+  // A run of `whole`'s bytes, not a copy; `whole` itself if that is all of them.
   static std::shared_ptr<Constant> Slice(std::shared_ptr<Constant> whole, size_t offset, size_t size);
 
   // A Lazy constant made from `source` by `convert`. One key gives one object, so that its packed forms are shared too.
@@ -66,6 +66,8 @@ class Constant {
   Buffer storage_;
   std::shared_ptr<const void> owner_;
   const Buffer* discardable_ = nullptr;
+  std::shared_ptr<Constant> whole_;  // for a slice; never a slice itself
+  size_t offset_ = 0;
   std::vector<Form> forms_;
 };
 
