@@ -1,5 +1,7 @@
 #include "tensorflow_lite/runtime/arena.h"
 
+#include <algorithm>
+
 #include "tensorflow_lite/core/arithmetic.h"
 
 namespace tailor {
@@ -39,9 +41,12 @@ class Space {
     } else {
       gaps_.insert(next, freed);
     }
+    if (gaps_.size() > kMostGaps) gaps_.erase(std::ranges::min_element(gaps_, {}, &Gap::size));
   }
 
  private:
+  static constexpr size_t kMostGaps = 512;  // each Take looks at them all
+
   struct Gap {
     int64_t begin, end;
     int64_t size() const { return end - begin; }
