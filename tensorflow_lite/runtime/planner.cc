@@ -54,11 +54,12 @@ bool CanFold(const Program& program, size_t first_step, size_t first_value) {
   return program.steps.size() > first_step;
 }
 
-// Runs those steps now, and turns what they write into constants.
-Status Fold(Program& program, size_t first_step, size_t first_value) {
+// Runs those steps now, and turns what they write into constants. As in a run, none is needed for empty `results`.
+Status Fold(Program& program, size_t first_step, size_t first_value, const std::vector<Value*>& results) {
   const auto steps = std::span(program.steps).subspan(first_step);
+  const bool needed = std::ranges::any_of(results, [](const Value* result) { return result && result->bytes; });
   for (auto& step : steps) {
-    if (WritesNothing(*step)) step.reset();
+    if (!needed || WritesNothing(*step)) step.reset();
     if (step) TAILOR_TRY(program.Prepare(*step));
   }
   const size_t end_value = program.values.size();
@@ -262,7 +263,7 @@ Status Planner::LowerNode(Segment& segment, int index) {
     step.nodes = {index};
     step.has_effects |= has_state && !WritesNothing(step);  // steps count on being dropped when they write nothing
   }
-  if (CanFold(program, first_step, first_value)) TAILOR_TRY(Fold(program, first_step, first_value));
+  if (CanFold(program, first_step, first_value)) TAILOR_TRY(Fold(program, first_step, first_value, lowering.outputs_));
   for (size_t i = 0; i < node.outputs.size(); ++i) {
     Value* output = lowering.outputs_[i];
     TAILOR_REQUIRE(output, "output %zu is not one that this op gives", i);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "tensorflow_lite/core/arithmetic.h"
 #include "tensorflow_lite/runtime/interpreter.h"
 #include "tensorflow_lite/runtime/registry.h"
 #include "tests/fuzz/dice.h"
@@ -19,9 +20,9 @@ constexpr int64_t kMostHashedItems = 1 << 24;
 // LSH_PROJECTION hashes each item with each seed, so a valid one can take hours within that memory.
 bool HashesTooMuch(const Executor& executor) {
   return std::ranges::any_of(executor.subgraph().nodes, [&](const Node& node) {
-    if (node.op != OpCode::LSH_PROJECTION) return false;
-    const auto elements = [&](size_t position) { return executor.shape(node.inputs[position]).size(); };
-    return static_cast<double>(elements(0)) * elements(1) > kMostHashedItems;
+    if (node.op != OpCode::LSH_PROJECTION || node.inputs.size() < 2) return false;
+    const auto elements = [&](int tensor) { return tensor == kNoTensor ? 0 : executor.shape(tensor).size(); };
+    return SaturatingProduct(elements(node.inputs[0]), elements(node.inputs[1])) > kMostHashedItems;
   });
 }
 

@@ -39,7 +39,7 @@ auto WithPositions(kernels::PoolFunction kernel, PoolArgs args, Value* image, Va
 Value* PoolBands(Lowering& op, const char* kind, kernels::PoolFunction kernel, Value* image, PoolArgs& args) {
   const int bands = static_cast<int>(PartsOf(args.input_height, image->shape.Product(2, 4)));
   Window& window = args.window;
-  if (bands == 1 || image->type != DataType::kFloat32 || image->shape[0] > 1 || args.output_height > 1 ||
+  if (bands == 1 || image->type != DataType::kFloat32 || image->shape[0] != 1 || args.output_height > 1 ||
       window.y.size != args.input_height || window.y.padding) {
     return image;
   }

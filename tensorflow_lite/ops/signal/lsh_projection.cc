@@ -16,7 +16,7 @@ bool ProjectionBit(const float& seed, const Value& items, const Value* weights, 
   std::memcpy(key, &seed, sizeof seed);
   double sum = 0;
   for (int i = 0; i < items.shape[0]; ++i) {
-    if (item_bytes) std::memcpy(key + sizeof seed, items.data + i * item_bytes, item_bytes);
+    std::memcpy(key + sizeof seed, items.data + i * item_bytes, item_bytes);
     const auto hash = static_cast<int64_t>(kernels::Fingerprint64(key, sizeof seed + item_bytes));
     sum += static_cast<double>(hash) * (weights ? weights->as<float>()[i] : 1);
   }
