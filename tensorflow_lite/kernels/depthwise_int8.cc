@@ -25,15 +25,9 @@ void Interleave(const Interleaving& arguments) {
     constexpr bool kWiden = ByteDot::kGroup == 2;
     const Bytes a = load(0), b = kWiden ? hn::Zero(kByte) : load(1);
     const Bytes c = load(kWiden ? 1 : 2), d = kWiden ? hn::Zero(kByte) : load(ByteDot::kGroup - 1);
-    const auto words = kTag<uint16_t>;
-    const auto store = [&](Bytes ab, Bytes cd, int32_t* target) {
-      hn::StoreU(hn::BitCast(kInt, hn::InterleaveLower(words, hn::BitCast(words, ab), hn::BitCast(words, cd))), kInt,
-                 target);
-      hn::StoreU(hn::BitCast(kInt, hn::InterleaveUpper(words, hn::BitCast(words, ab), hn::BitCast(words, cd))), kInt,
-                 target + kLanes);
-    };
-    store(hn::InterleaveLower(kByte, a, b), hn::InterleaveLower(kByte, c, d), output + i);
-    store(hn::InterleaveUpper(kByte, a, b), hn::InterleaveUpper(kByte, c, d), output + i + 2 * kLanes);
+    Ints lanes[4];
+    InterleaveBytes(a, b, c, d, lanes);
+    TAILOR_UNROLL for (size_t v = 0; v < 4; ++v) hn::StoreU(lanes[v], kInt, output + i + v * kLanes);
   }
   output += job.count;
   TAILOR_NO_UNROLL for (size_t i = 0; i < job.after; i += kLanes) hn::StoreU(padding, kInt, output + i);

@@ -5,17 +5,6 @@
 namespace tailor::kernels::TAILOR_ISA {
 namespace {
 
-// Four vectors whose lanes each hold one element of a, b, c and d.
-[[maybe_unused]] HWY_INLINE void Unpack(Bytes a, Bytes b, Bytes c, Bytes d, Ints* lanes) {
-  const auto words = kTag<uint16_t>;
-  const auto unpack = [&](Bytes ab, Bytes cd, Ints* two) __attribute__((always_inline)) {
-    two[0] = hn::BitCast(kInt, hn::InterleaveLower(words, hn::BitCast(words, ab), hn::BitCast(words, cd)));
-    two[1] = hn::BitCast(kInt, hn::InterleaveUpper(words, hn::BitCast(words, ab), hn::BitCast(words, cd)));
-  };
-  unpack(hn::InterleaveLower(kByte, a, b), hn::InterleaveLower(kByte, c, d), lanes);
-  unpack(hn::InterleaveUpper(kByte, a, b), hn::InterleaveUpper(kByte, c, d), lanes + 2);
-}
-
 // Goes down the rows. add_row(input row, last) adds to the open sums, of which the oldest meets it as row `last` of its
 // window; pack() gives the bytes of that oldest one, and store(bytes, output row) writes them.
 template <int kSize, int kStride, size_t kOpen, size_t kVectors, class AddRow, class Pack, class Store>
@@ -92,7 +81,7 @@ void Slide(const SlidingDepthwise& arguments) {
       };
       TAILOR_UNROLL for (int group = 0; group < kGroups; ++group) {
         Ints values[4];
-        Unpack(tap(4 * group), tap(4 * group + 1), tap(4 * group + 2), tap(4 * group + 3), values);
+        InterleaveBytes(tap(4 * group), tap(4 * group + 1), tap(4 * group + 2), tap(4 * group + 3), values);
         TAILOR_UNROLL for (int i = 0; i < 4 * kOpen; ++i) {
           const int open = i / 4, v = i % 4, y = last - open * kStride;
           if (y < 0) continue;

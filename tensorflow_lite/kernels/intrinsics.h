@@ -260,6 +260,17 @@ static HWY_INLINE Ints ScatterBlocks(Ints lanes) {
   return hn::TableLookupLanes(lanes, hn::IndicesFromVec(kInt, source));
 }
 
+// Those two rounds: four vectors whose lanes each hold one element of a, b, c and d.
+static HWY_INLINE void InterleaveBytes(Bytes a, Bytes b, Bytes c, Bytes d, Ints* lanes) {
+  const auto words = kTag<uint16_t>;
+  const auto unpack = [&](Bytes ab, Bytes cd, Ints* two) __attribute__((always_inline)) {
+    two[0] = hn::BitCast(kInt, hn::InterleaveLower(words, hn::BitCast(words, ab), hn::BitCast(words, cd)));
+    two[1] = hn::BitCast(kInt, hn::InterleaveUpper(words, hn::BitCast(words, ab), hn::BitCast(words, cd)));
+  };
+  unpack(hn::InterleaveLower(kByte, a, b), hn::InterleaveLower(kByte, c, d), lanes);
+  unpack(hn::InterleaveUpper(kByte, a, b), hn::InterleaveUpper(kByte, c, d), lanes + 2);
+}
+
 // Lane i of the result is the sum of the lanes of vector i. It uses up the vectors.
 template <class V>
 static HWY_INLINE V SumEach(V (&vectors)[kLanes]) {

@@ -98,8 +98,7 @@ const std::byte* ConvolutionStep::Stage(const Place& place, std::byte* scratch) 
 
   const Extent size = place.size;
   const int64_t width = Reach(window.x, size.width);
-  const int64_t before = Least(Most(-left, 0), width),
-                inside = Most(0, Least(left + width, input_.width) - (left + before));
+  const Overlap across(left, width, input_.width);
   kernels::Staging staging{.input_stride = static_cast<ptrdiff_t>(image_row_bytes),
                            .output_stride = static_cast<size_t>(row_bytes_),
                            .padding = PaddingByte(place.image),
@@ -116,14 +115,12 @@ const std::byte* ConvolutionStep::Stage(const Place& place, std::byte* scratch) 
   const bool one_band = tap_pitch_ == window.y.dilation;
   const int64_t rows = one_band ? Reach(window.y, size.height) : (size.height - 1) * window.y.stride + 1;
   for (int64_t band = 0; band < (one_band ? 1 : window.y.size); ++band) {
-    const int64_t first = top + band * window.y.dilation;
-    const int64_t above = Least(Most(-first, 0), rows),
-                  within = Most(0, Least(first + rows, input_.height) - (first + above));
+    const Overlap down(top + band * window.y.dilation, rows, input_.height);
     staging.output = scratch + band * tap_pitch_ * row_bytes_;
-    staging.input = within && inside ? at(first + above, left + before) : place.input.data;
-    stage(above, width, 0);
-    stage(within, before, inside);
-    stage(rows - above - within, width, 0);
+    staging.input = down.inside && across.inside ? at(down.first, across.first) : place.input.data;
+    stage(down.before, width, 0);
+    stage(down.inside, across.before, across.inside);
+    stage(down.after, width, 0);
   }
   return scratch;
 }

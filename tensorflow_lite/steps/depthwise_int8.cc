@@ -72,7 +72,7 @@ class Int8DepthwiseStep final : public DepthwiseStep {
 
   // Rows of `pitch_` lanes: the terms, the scales, then the weights.
   Status LoadParameters() override {
-    if (takes_short_bands_) return sliding_.LoadParameters(*this);
+    if (sliding_.chosen()) return sliding_.LoadParameters(*this);
     std::memset(parameters_.data(), 0, parameters_.size());
     auto* terms = parameters_.as<uint32_t>();
     for (int64_t channel = 0; channel < channels_; ++channel) {
@@ -116,7 +116,7 @@ class Int8DepthwiseStep final : public DepthwiseStep {
   }
 
   void Convolve(const Band& band) const override {
-    if (takes_short_bands_) return sliding_.Convolve(band.inputs, band.outputs, band.rows);
+    if (sliding_.chosen()) return sliding_.Convolve(band.inputs, band.outputs, band.rows);
     auto* interleaved = reinterpret_cast<int32_t*>(band.scratch);
     kernels::Int8DepthwiseTile tile{vectors_.data(),
                                     interleaved,
@@ -131,13 +131,12 @@ class Int8DepthwiseStep final : public DepthwiseStep {
                                .is_signed = input()->type == DataType::kInt8};
     const bool gaps = result_channels_ != channels_;
     for (int64_t x = 0; x < output_width_; x += tile_width_) {
-      const int64_t pixels = Least(tile_width_, output_width_ - x), left = x * window.x.stride - window.x.padding;
-      const int64_t reach = Reach(window.x, pixels), before = Least(Most(-left, 0), reach);
-      const int64_t inside = Most(0, Least(left + reach, input_width_) - (left + before));
-      rows.offset = inside ? (left + before) * channels_ : 0;
-      rows.before = before * channels_;
-      rows.count = inside * channels_;
-      rows.after = (reach - before - inside) * channels_;
+      const int64_t pixels = Least(tile_width_, output_width_ - x);
+      const Overlap across(x * window.x.stride - window.x.padding, Reach(window.x, pixels), input_width_);
+      rows.offset = across.inside ? across.first * channels_ : 0;
+      rows.before = across.before * channels_;
+      rows.count = across.inside * channels_;
+      rows.after = across.after * channels_;
       for (int64_t group = 0; group < groups_; ++group) {
         rows.rows = band.inputs + group * kernels_->layout.group;
         rows.output = interleaved + group * group_lanes_;

@@ -13,6 +13,7 @@ class SlidingPlan {
   Status LoadParameters(const LinearStep& step);
   void Convolve(const std::byte* const* inputs, std::byte* const* outputs, int64_t rows) const;
 
+  bool chosen() const { return !columns_.empty(); }
   int64_t columns() const { return columns_.size(); }
 
  private:

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "tensorflow_lite/core/arithmetic.h"
 #include "tensorflow_lite/core/window.h"
 #include "tensorflow_lite/plan/program.h"
 
@@ -12,6 +13,17 @@ namespace tailor {
 inline int64_t Reach(const WindowAxis& axis, int64_t outputs) {
   return (outputs - 1) * axis.stride + int64_t{axis.size - 1} * axis.dilation + 1;
 }
+
+// A stretch of positions that may overhang an axis, as the padding before it, its own positions and the padding after.
+struct Overlap {
+  Overlap(int64_t start, int64_t length, int64_t axis_length)
+      : before(Least(Most(-start, 0), length)),
+        first(start + before),
+        inside(Most(0, Least(start + length, axis_length) - first)),
+        after(length - before - inside) {}
+
+  const int64_t before, first, inside, after;  // `first` is the first position inside, if there is one
+};
 
 // Elementwise work that a step applies to each block of its output while that is still in cache.
 class Finisher {

@@ -149,16 +149,15 @@ class WinogradStep final : public LinearStep {
 
   void TransformRows(const Strip& strip, float* rows) const {
     const Shape& shape = input()->shape;
-    const int64_t left = strip.x * tile_step() - window.x.padding, reach = Reach(strip.tiles);
-    const int64_t before = Least(Most(-left, 0), reach);
-    const int64_t inside = Most(0, Least(left + reach, shape[2]) - (left + before)), after = reach - before - inside;
+    const auto [before, first, inside, after] =
+        Overlap(strip.x * tile_step() - window.x.padding, Reach(strip.tiles), shape[2]);
     rows += strip.staged;
     kernels::WinogradPass pass =
         Pass(zeros_.as<float>(), 0, rows + before * channels_, rows_plane_, inside * channels_);
     for (int i = 0; inside && i < points_.height; ++i) {
       const int64_t y = strip.y * tile_.height - window.y.padding + i;
       if (y < 0 || y >= shape[1]) continue;
-      pass.sources[i] = input()->as<float>() + ((strip.image * shape[1] + y) * shape[2] + left + before) * channels_;
+      pass.sources[i] = input()->as<float>() + ((strip.image * shape[1] + y) * shape[2] + first) * channels_;
     }
     down_->inputs(pass);
     for (int i = 0; i < points_.height; ++i, rows += rows_plane_) {
