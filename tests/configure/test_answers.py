@@ -14,6 +14,7 @@ import pytest
 from tests.support.checkout import Checkout, user_environment, write_model, write_script
 from tools.configure import command_line
 from tools.configure.answers import resolve
+from tools.configure.cache import cache_root
 from tools.configure.setting import Answer, Setting, parse_boolean
 from tools.configure.settings import SETTINGS
 from tools.platforms import INSTRUCTION_SETS, PLATFORMS, host_platform
@@ -92,6 +93,37 @@ def test_flags_variables_and_typing_give_the_same_file(checkout, unusual):
     assert type_answers(checkout, unusual, "--reset") == by_flags
 
 
+def test_variables_from_a_file_with_windows_line_ends_give_the_same_file(checkout, unusual):
+    variables = {setting.variables[0]: unusual[setting.name] for setting in SETTINGS}
+    variables |= {"TAILOR_CACHE": cache_root(), "TAILOR_COMPILER": "", "CLANG_CUDA_COMPILER_PATH": ""}
+    printed = [
+        checkout.configure("--dry-run", env=user_environment(**{k: f"{v}{end}" for k, v in variables.items()})).stdout
+        for end in ["", " \r"]
+    ]
+    assert printed[0] == printed[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "clean", "forms"),
+    [
+        ("ops", "all", ["ALL,", '"all"', "ADD all"]),
+        ("platform", "linux_x86_64", ["Linux x86-64", "'linux_x86_64'"]),
+        ("python", sys.executable, [f"'{sys.executable}' "]),
+        ("python_version", "3.12", ["3.12.4", "Python 3.12.4", "python3.12", "cp312", "3,12", '"3.12"']),
+        ("isa", HOST_SET, [f'["{HOST_SET.upper()}"]']),
+        ("graph", "yes", ['"True"']),
+    ],
+)
+def test_an_answer_is_read_as_people_type_or_paste_it(name, clean, forms):
+    assert {resolve({name: form}, {}, {}, False)[1][name] for form in forms} == {clean}
+
+
+@pytest.mark.parametrize("off", ["no", "0", "False"])
+def test_turning_tensorrt_off_in_any_spelling_leaves_cuda_off(off):
+    """pip's -C passes on what the user wrote."""
+    assert resolve({"tensorrt": off}, {}, {}, False)[0]["cuda"].text == "no"
+
+
 def test_a_flag_beats_a_variable_which_beats_the_remembered_answer(checkout):
     checkout.configure("--ops", "ADD:int32")
     assert "MUL:int32" in checkout.configure(env=user_environment(TAILOR_OPS="MUL:int32")).stdout
@@ -145,6 +177,7 @@ def test_models_given_after_all_ops_are_not_ignored(checkout, tmp_path):
         ("--isa", "mmx", "has no set 'mmx'"),
         ("--compiler", "/bin/true", "not a C++ compiler"),
         ("--opt-flags", "-ffast-math", "change the results"),
+        ("--opt-flags", "-ffp-model=precise", "change the results"),
         ("--opt-flags", "-mavx2", "--isa"),
         ("--opt-flags", "-fno-such-flag", "no-such-flag"),
         ("--remote-cache", "cache.example:8080", "begins with http://"),
@@ -220,7 +253,7 @@ def test_a_failed_download_leaves_the_earlier_configuration(checkout, tmp_path):
 
 
 def test_a_folder_that_bazel_cannot_run_from_is_refused_before_any_download(checkout, tmp_path):
-    for folder in [tmp_path / "josé", tmp_path / "my cache"]:
+    for folder in [tmp_path / "josé", tmp_path / "my cache", tmp_path / "two\nlines"]:
         assert "set TAILOR_CACHE" in checkout.refuses(env=user_environment(TAILOR_CACHE=folder))
         assert not folder.exists()
     assert "move the checkout" in Checkout(tmp_path / "é").refuses()

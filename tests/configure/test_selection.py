@@ -28,7 +28,14 @@ def test_a_bare_op_name_selects_all_its_types():
 
 
 @pytest.mark.parametrize(
-    "text", ["CONV_2D:int8,ADD", "add; conv_2d:INT8", " ADD  Conv2D : int8 ,", "ADD\r\nconv-2d:int8\r\nADD"]
+    "text",
+    [
+        "CONV_2D:int8,ADD",
+        "add; conv_2d:INT8",
+        " ADD  Conv2D : int8 ,",
+        "ADD\r\nconv-2d:int8\r\nADD",
+        "['ADD', 'CONV_2D:int8']",
+    ],
 )
 def test_op_lists_are_read_as_people_type_them(text):
     assert parse_ops(text) == ["ADD", "CONV_2D:int8"]
@@ -43,10 +50,34 @@ def test_a_wrong_op_name_gets_a_suggestion(text, message):
         parse_ops(text)
 
 
-@pytest.mark.parametrize("form", ["'{0}' {1}", "{0},{1}", "{0}, {1}", "{0}:{1}", "{1};{0}", '"{0}"  "{1}"'])
+@pytest.mark.parametrize(
+    "form", ["'{0}' {1}", "{0},{1}", "{0}, {1}", "{0}:{1}", "{1};{0}", "{0}\r{1}", "{0}\r\n{1}", '"{0}"  "{1}"']
+)
 def test_path_lists_are_read_as_people_type_them(tmp_path, form):
     models = [write_model(tmp_path / name, "ADD") for name in ["a b.tflite", "c.tflite"]]
     assert list(parse_models(form.format(*models), {}).value) == models
+
+
+def test_a_broken_link_in_a_folder_is_not_passed_over(tmp_path):
+    write_model(tmp_path / "add.tflite", "ADD")
+    (tmp_path / "absent.tflite").symlink_to("nowhere")
+    with pytest.raises(UserError, match=r"cannot read .*absent\.tflite"):
+        parse_models(str(tmp_path), {})
+
+
+def test_a_long_list_does_not_bury_the_cause(checkout, tmp_path):
+    models = [write_model(tmp_path / f"{number}.tflite", "ADD") for number in range(100)]
+    message = checkout.refuses("--models", *models, "absent.tflite")
+    assert len(message) < 1100 and message.endswith("there is no file or folder absent.tflite\n")
+
+
+def test_more_paths_than_bazel_can_take_are_refused_before_any_is_read(tmp_path):
+    folder = tmp_path.joinpath(*["long" * 50] * 4)
+    folder.mkdir(parents=True)
+    for number in range(5000):
+        (folder / f"{number}.tflite").touch()
+    with pytest.raises(UserError, match="5,000 models are past the limit"):
+        parse_models(str(tmp_path), {})
 
 
 def test_every_subgraph_is_read(tmp_path):

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 
 from tools.configure.programs import report
-from tools.configure.setting import NONE, Answer, Answers, Setting, Texts, boolean_variable
+from tools.configure.setting import NONE, Answer, Answers, Setting, Texts, as_boolean, boolean_variable
 from tools.configure.settings import SETTINGS, UNSUPPORTED_VARIABLES
 from tools.errors import UserError
 
 MAX_ATTEMPTS = 10
+_LONGEST_ECHO = 1000
 
 
 def resolve(
     flags: Texts, variables: Texts, remembered: Texts, interactive: bool, settings: Sequence[Setting] = SETTINGS
 ) -> tuple[Answers, Texts]:
     """Returns the answers, and the texts to remember. A default is not remembered, so it follows the machine."""
+    # An empty variable is an unset one, even from a file with Windows line ends.
+    variables = {name: text.strip() for name, text in variables.items() if text.strip()}
     for name, feature in UNSUPPORTED_VARIABLES.items():
         if boolean_variable(variables, name):
             raise UserError(f"{name}={variables[name]} asks for {feature}, which this project does not support")
@@ -44,12 +47,12 @@ def _stated(setting: Setting, flags: Texts, variables: Texts) -> tuple[str, str]
     """Where an answer was stated outright, and its text."""
     if setting.name in flags:
         return f"{setting.flag} {flags[setting.name]}", flags[setting.name]
-    if any(flags.get(name, "no") != "no" for name in setting.implied_by):
+    if any(as_boolean(flags.get(name, "no")) is not False for name in setting.implied_by):
         return setting.flag, "yes"
     if setting.read_variables:
         found = setting.read_variables(variables)
     else:
-        found = next(((name, variables[name]) for name in setting.variables if variables.get(name, "").strip()), None)
+        found = next(((name, variables[name]) for name in setting.variables if name in variables), None)
     return found and (f"{found[0]}={variables[found[0]]}", found[1])
 
 
@@ -62,7 +65,8 @@ def _parse(setting: Setting, source: str, text: str, answers: Answers) -> Answer
         if not all(option.isprintable() for option in answer.options):
             raise UserError("Bazel's rc file cannot hold a line break, a control character or bytes that are not UTF-8")
     except UserError as error:
-        raise UserError(f"{source}: {error}") from None
+        echo = source if len(source) <= _LONGEST_ECHO else source[:_LONGEST_ECHO] + "..."
+        raise UserError(f"{echo}: {error}") from None
     return answer
 
 

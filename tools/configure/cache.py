@@ -32,7 +32,7 @@ def pin(dependency: str) -> Pin:
 
 
 def cache_root() -> Path:
-    if chosen := os.environ.get("TAILOR_CACHE"):
+    if chosen := os.environ.get("TAILOR_CACHE", "").strip():
         return Path(chosen).expanduser().absolute()
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "tflite-tailor"
 
@@ -88,6 +88,10 @@ def once(folder: Path) -> Iterator[bool]:
 _REGISTRIES = {"pypi": "PyPI", "conda": "conda-forge"}
 
 
+def make_environment(folder: Path) -> None:
+    run_quietly("make a virtual environment", [os.path.realpath(sys.executable), "-m", "venv", folder])
+
+
 def _private_python() -> Path:
     """A virtual environment with pip, whatever the running Python has installed."""
     folder = cache_root() / "environments" / f"pip-{sys.implementation.cache_tag}"
@@ -96,7 +100,7 @@ def _private_python() -> Path:
         (folder / ".installed").unlink(missing_ok=True)
     with once(folder) as needed:
         if needed:
-            run_quietly("make a virtual environment", [os.path.realpath(sys.executable), "-m", "venv", folder])
+            make_environment(folder)
     return python
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from tools.configure.cuda_toolkit import Toolkit, installed_capabilities
 from tools.errors import UserError
+from tools.words import split_words
 
 NATIVE, ALL_MAJOR = "native", "all-major"
 
@@ -42,7 +43,7 @@ class Capabilities:
 
 
 def parse_capabilities(text: str, toolkit: Toolkit) -> Capabilities:
-    words = re.findall(r"[^\s,;\"']+", re.sub(r"\s*\+\s*", "+", text.lower()))
+    words = split_words(re.sub(r"\s*\+\s*", "+", text.lower()))
     if not words:
         raise UserError("it names no compute capability")
     items = [_parse_item(item, toolkit) for word in words for item in _expand(word, toolkit)]

@@ -9,7 +9,7 @@ from typing import NoReturn
 from tools.configure.setting import NONE, Setting, Texts
 from tools.configure.settings import SETTINGS
 from tools.errors import UserError
-from tools.selection.pairs import suggestion
+from tools.words import suggestion
 
 _DESCRIPTION = """\
 Chooses what goes into the wheel, installs the tools that the build lacks into your cache, and writes

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -81,7 +82,7 @@ class Configuration:
 def _check_folders() -> None:
     if not str(ROOT).isascii():
         raise UserError(f"Bazel cannot build in {ROOT}: move the checkout to a path that is all ASCII")
-    if not (tools := str(cache.cache_root())).isascii() or " " in tools:
+    if not re.fullmatch("[!-~]+", tools := str(cache.cache_root())):
         raise UserError(f"Bazel cannot run from {tools}: set TAILOR_CACHE to an ASCII path with no spaces")
 
 

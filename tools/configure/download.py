@@ -50,6 +50,6 @@ def _python_with_fsspec(protocol: str) -> Path:
         if needed:
             requirement = f"{pin.name}[{protocol}]=={pin.version}"
             report(f"Installing {requirement} from PyPI")
-            run_quietly("make a virtual environment", [os.path.realpath(sys.executable), "-m", "venv", folder])
+            cache.make_environment(folder)
             run_quietly(f"install {requirement}", [python, "-m", "pip", "install", requirement])
     return python

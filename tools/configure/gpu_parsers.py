@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tools.configure import capabilities, cuda_toolkit, tensorrt_install
 from tools.configure.cuda_toolkit import Toolkit
-from tools.configure.parsers import split_paths
+from tools.configure.paths import split_paths
 from tools.configure.probes import find_program
 from tools.configure.programs import ask
 from tools.configure.setting import Answer, Answers, Texts, boolean_variable, parse_boolean
@@ -38,7 +38,7 @@ def _remembered(places: list[Path]) -> str:
 
 
 def read_cuda_variables(variables: Texts) -> tuple[str, str] | None:
-    if variables.get("TF_NEED_CUDA", "").strip():
+    if "TF_NEED_CUDA" in variables:
         return "TF_NEED_CUDA", variables["TF_NEED_CUDA"]
     return ("TF_NEED_TENSORRT", "yes") if boolean_variable(variables, "TF_NEED_TENSORRT") else None
 
@@ -82,7 +82,7 @@ def parse_cuda_capabilities(text: str, answers: Answers) -> Answer:
 
 def read_cuda_compiler_variables(variables: Texts) -> tuple[str, str] | None:
     use_clang = boolean_variable(variables, "TF_CUDA_CLANG")
-    if use_clang is not False and variables.get("CLANG_CUDA_COMPILER_PATH"):
+    if use_clang is not False and "CLANG_CUDA_COMPILER_PATH" in variables:
         return "CLANG_CUDA_COMPILER_PATH", variables["CLANG_CUDA_COMPILER_PATH"]
     return None if use_clang is None else ("TF_CUDA_CLANG", "clang" if use_clang else "nvcc")
 

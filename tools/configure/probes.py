@@ -38,7 +38,8 @@ class Compiler:
 
 def find_program(text: str) -> Path:
     """A path, or a name on PATH. Links stay unresolved: they are what makes a virtual environment or a clang++."""
-    found = shutil.which(os.path.expanduser(text))
+    # A terminal puts quotes round a file that is dropped on it.
+    found = shutil.which(os.path.expanduser(text)) or shutil.which(os.path.expanduser(text.strip("\"'")))
     if not found:
         raise UserError("it is not a program" if os.path.exists(text) else "there is no such program")
     return Path(os.path.abspath(found))

@@ -6,6 +6,7 @@ from typing import Any
 
 from tools.configure.cache import Pin
 from tools.errors import UserError
+from tools.words import split_words
 
 # As an answer, turns off a setting that is optional; `--no-NAME` gives it too.
 NONE = "none"
@@ -54,17 +55,20 @@ class Setting:
         return "--" + self.name.replace("_", "-")
 
 
+def as_boolean(text: str) -> bool | None:
+    """Reads TensorFlow's spellings. None for any other text."""
+    return _BOOLEANS.get(" ".join(split_words(text.lower())))
+
+
 def parse_boolean(text: str) -> bool:
-    """Reads TensorFlow's spellings."""
-    try:
-        return _BOOLEANS[text.strip().lower()]
-    except KeyError:
-        raise UserError(f"say one of {', '.join(_BOOLEANS)}") from None
+    if (value := as_boolean(text)) is None:
+        raise UserError(f"say one of {', '.join(_BOOLEANS)}")
+    return value
 
 
 def boolean_variable(variables: Texts, name: str) -> bool | None:
-    """None if the variable is unset or empty."""
-    text = variables.get(name, "").strip()
+    """None if the variable is unset."""
+    text = variables.get(name)
     try:
         return parse_boolean(text) if text else None
     except UserError as error:

@@ -2,7 +2,7 @@
 
 import sys
 
-from tools.configure import gpu_parsers, parsers
+from tools.configure import compiler_parsers, gpu_parsers, parsers
 from tools.configure.setting import Answers, Setting, Texts
 from tools.platforms import PLATFORMS, host_platform
 
@@ -79,10 +79,10 @@ SETTINGS = [
         variables=["TAILOR_COMPILER", "TF_NEED_CLANG", "CLANG_COMPILER_PATH", "GCC_HOST_COMPILER_PATH"],
         question="Compiler (zig, or the path of a gcc or clang)",
         help="use your own gcc or clang (default: `zig`, the pinned clang, which builds for every platform)",
-        parse=parsers.parse_compiler,
+        parse=compiler_parsers.parse_compiler,
         default=lambda _: "zig",
         is_outdated=_platform_changed,
-        read_variables=parsers.read_compiler_variables,
+        read_variables=compiler_parsers.read_compiler_variables,
     ),
     Setting(
         name="opt_flags",
@@ -90,7 +90,7 @@ SETTINGS = [
         variables=["CC_OPT_FLAGS"],
         question="Extra compiler flags",
         help="add these flags to every compile line",
-        parse=parsers.parse_opt_flags,
+        parse=compiler_parsers.parse_opt_flags,
         optional=True,
     ),
     Setting(

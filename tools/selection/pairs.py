@@ -1,6 +1,5 @@
 """Turns models and op names into (op, type) pairs, by the op table that the build and the runtime use."""
 
-import difflib
 import functools
 import re
 from collections.abc import Iterable
@@ -11,6 +10,7 @@ from typing import Protocol
 from tools.errors import UserError
 from tools.selection.model_reader import Node, read_nodes
 from tools.starlark import load_bzl
+from tools.words import folded, split_words, suggestion
 
 
 class Lowering(Protocol):
@@ -67,7 +67,7 @@ def needs_of(model: Path) -> ModelNeeds:
 def parse_ops(text: str) -> list[str]:
     """Normalises a list such as "conv_2d:INT8, ADD" to its distinct items, each "OP" or "OP:type"."""
     items = set()
-    for item in re.findall(r"[^\s,;]+", re.sub(r"\s*:\s*", ":", text)):
+    for item in split_words(re.sub(r"\s*:\s*", ":", text)):
         name, colon, type_name = item.partition(":")
         op = _find_op(name)
         if colon and type_name.lower() not in op.types:
@@ -99,19 +99,9 @@ def gradient_needs(pairs: Iterable[str]) -> set[str]:
     return needs
 
 
-def suggestion(word: str, choices: Iterable[str]) -> str:
-    """A sentence, with a space before it, that offers the nearest choice; or nothing."""
-    by_key = {_key(choice): choice for choice in choices}
-    return "".join(f" Did you mean {by_key[key]}?" for key in difflib.get_close_matches(_key(word), by_key, n=1))
-
-
-def _key(name: str) -> str:
-    return re.sub(r"[-_]", "", name).casefold()
-
-
 def _find_op(name: str) -> Op:
     for op in op_table().values():
-        if _key(op.name) == _key(name):
+        if folded(op.name) == folded(name):
             return op
     if name.upper() in load_bzl("tensorflow_lite/core/schema.bzl").BUILTIN_OPS:
         raise UserError(f"{name.upper()} is not implemented")

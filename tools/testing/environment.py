@@ -29,7 +29,7 @@ class TestEnvironment:
         self = cls(_FOLDER / sys.implementation.cache_tag)
         with cache.once(self.folder) as needed:
             if needed:
-                run_quietly("make the test environment", [sys.executable, "-m", "venv", self.folder])
+                cache.make_environment(self.folder)
         for group in ["test", *extra_groups]:
             requirements = groups[group]
             stamp = self.folder / hashlib.sha256(repr(requirements).encode()).hexdigest()[:12]

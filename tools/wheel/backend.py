@@ -19,8 +19,8 @@ from tools.wheel.metadata import Project
 
 ConfigSettings = Mapping[str, str | list[str]] | None
 
-_SDIST_FILES = [".bazelignore", ".bazelrc", ".bazelversion", "BUILD", "LICENSE", "README.md", "WORKSPACE", "configure"]
-_SDIST_FILES += ["configure.py", "pyproject.toml"]
+_SDIST_FILES = [".bazelignore", ".bazelrc", ".bazelversion", "BUILD", "WORKSPACE", "configure", "configure.py"]
+_SDIST_FILES += ["CHANGELOG.md", "LICENSE", "README.md", "pyproject.toml"]
 _SDIST_FOLDERS = ["docs", "examples", "tensorflow_lite", "tests", "third_party", "toolchains", "tools"]
 
 
