@@ -11,7 +11,7 @@ load("//third_party/tomli:workspace.bzl", "tomli_repository")
 load("//third_party/zig:workspace.bzl", "zig_repository")
 load("//third_party/zopfli:workspace.bzl", "zopfli_repository")
 load("//toolchains:local_compiler.bzl", "local_compiler_repository")
-load("//tools/selection:repository.bzl", "selection_repository")
+load("//tools/selection:repository.bzl", "selection_repositories")
 
 doctest_repository()
 
@@ -35,6 +35,6 @@ zig_repository()
 
 local_compiler_repository(name = "local_compiler")
 
-selection_repository(name = "selection")
+selection_repositories()
 
 register_toolchains("//toolchains:all")

@@ -1,9 +1,6 @@
 """The repository that holds a user's own gcc or clang."""
 
-def wrapper_script(*words):
-    """A script that runs a command with its own arguments added."""
-    quoted = ["'{}'".format(str(word).replace("'", "'\\''")) for word in words]
-    return "#!/bin/sh\nexec {} \"$@\"\n".format(" ".join(quoted))
+load("//tools:repository.bzl", "execute", "wrapper_script")
 
 def _local_compiler_impl(ctx):
     chosen = ctx.getenv("TAILOR_COMPILER")
@@ -17,7 +14,7 @@ def _local_compiler_impl(ctx):
 
     # A compiler that is upgraded in place changes VERSION, and so the key of every action.
     ctx.watch(compiler)
-    ctx.file("VERSION", ctx.execute(["./c++", "--version"]).stdout)
+    ctx.file("VERSION", execute(ctx, ["./c++", "--version"]).stdout)
     ctx.file("BUILD", 'filegroup(name = "files", srcs = ["VERSION", "ar", "c++"], visibility = ["//visibility:public"])')
 
 local_compiler_repository = repository_rule(implementation = _local_compiler_impl, configure = True)

@@ -4,6 +4,7 @@ import re
 import shutil
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -86,6 +87,20 @@ def test_a_model_that_changes_after_configure_is_noticed(checkout, tmp_path):
     assert built_pairs(checkout.build_wheel()) == ("MUL:int32",)
     model.unlink()
     assert "./configure --models" in checkout.bazel("build", "//:wheel", check=False).stderr
+
+
+@needs_gcc
+def test_more_model_paths_than_a_variable_can_hold_reach_bazel(checkout, tmp_path):
+    folder = tmp_path.joinpath(*["long" * 50] * 3)
+    model = write_model(folder / "0.tflite", "ADD")
+    for number in range(1, 300):
+        shutil.copy(model, folder / f"{number}.tflite")
+    write_model(folder / "last.tflite", "SOFTMAX")
+    checkout.configure("--models", folder, "--compiler", "g++")
+    assert checkout.rc.stat().st_size > 128 * 1024
+    assert "softmax" in actions(checkout)
+    outputs = Path(checkout.bazel("info", "output_base").stdout.strip())
+    assert (outputs / "external/local_compiler/VERSION").read_text().startswith("g++")
 
 
 def test_settings_survive_a_clean_and_a_bare_environment(checkout):

@@ -35,7 +35,8 @@ def _tensorrt(answers: dict[str, Answer], request: dict[str, str]) -> dict[str, 
 
 
 def main(arguments: Sequence[str]) -> None:
-    part, request = arguments[0], json.loads(Path(arguments[1]).read_bytes())
+    request = json.loads(Path(arguments[0]).read_bytes())
+    part = request["part"]
     answers = {part: Answer("yes", value=True), "python": parsers.parse_python(request["python"], {})}
     facts = (_cuda if part == "cuda" else _tensorrt)(answers, request)
     sys.stdout.buffer.write(json.dumps(facts, ensure_ascii=False).encode())

@@ -2,17 +2,20 @@
 
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from tools.errors import UserError
+from tools.errors import run_main
 from tools.selection.pairs import gradient_needs, parse_ops, select
 from tools.starlark import loaded_files
 
-try:
-    models = [Path(model) for model in json.loads(Path(sys.argv[1]).read_bytes())]
-    pairs = select(models, parse_ops(sys.argv[2]))
-    if "graph" in sys.argv[3:]:
+
+def main(arguments: Sequence[str]) -> None:
+    request = json.loads(Path(arguments[0]).read_bytes())
+    pairs = select(map(Path, request["models"]), parse_ops(request["ops"]))
+    if request["graph"]:
         pairs |= gradient_needs(pairs)
-except UserError as error:
-    sys.exit(str(error))
-json.dump({"pairs": sorted(pairs), "tables": loaded_files()}, sys.stdout)
+    json.dump({"pairs": sorted(pairs), "tables": loaded_files()}, sys.stdout)
+
+
+run_main(main)
