@@ -4,6 +4,7 @@ load("//third_party/doctest:workspace.bzl", "doctest_repository")
 load("//third_party/flatbuffers:workspace.bzl", "flatbuffers_repository")
 load("//third_party/gpus:workspace.bzl", "gpu_repositories")
 load("//third_party/highway:workspace.bzl", "highway_repository")
+load("//third_party/llvm:workspace.bzl", "llvm_repository")
 load("//third_party/nanobind:workspace.bzl", "nanobind_repository")
 load("//third_party/pybind11:workspace.bzl", "pybind11_repository")
 load("//third_party/python:workspace.bzl", "python_repositories")
@@ -20,6 +21,8 @@ flatbuffers_repository()
 gpu_repositories()
 
 highway_repository()
+
+llvm_repository()
 
 nanobind_repository()
 

@@ -29,6 +29,22 @@ constraint_value(
 
 filegroup(name = "nothing")
 
+filegroup(
+    name = "zig_files_for_macos",
+    srcs = [
+        "macos/c++",
+        ":zig_files",
+        "@llvm//:VERSION",
+    ],
+    tags = ["manual"],
+)
+
+# Inside a toolchain's filegroup, a select would see the machine that builds.
+ZIG_FILES = select({
+    "@platforms//os:macos": ":zig_files_for_macos",
+    "//conditions:default": ":zig_files",
+})
+
 # Each toolchain takes its flags from the target platform's row of the table.
 [
     (
@@ -48,11 +64,11 @@ filegroup(name = "nothing")
         ),
         cc_toolchain(
             name = folder + "_cc",
-            all_files = folder + "_files",
-            ar_files = folder + "_files",
-            compiler_files = folder + "_files",
+            all_files = files,
+            ar_files = files,
+            compiler_files = files,
             dwp_files = ":nothing",
-            linker_files = folder + "_files",
+            linker_files = files,
             objcopy_files = ":nothing",
             strip_files = ":nothing",
             supports_param_files = False,
@@ -66,9 +82,9 @@ filegroup(name = "nothing")
             toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
         ),
     )
-    for folder, compiler, setting in [
-        ("zig", "@zig//:VERSION", "//tensorflow_lite:uses_zig"),
-        ("local", "@local_compiler//:files", "//tensorflow_lite:uses_local_compiler"),
+    for folder, compiler, files, setting in [
+        ("zig", "@zig//:VERSION", ZIG_FILES, "//tensorflow_lite:uses_zig"),
+        ("local", "@local_compiler//:files", ":local_files", "//tensorflow_lite:uses_local_compiler"),
     ]
 ]
 

@@ -124,6 +124,7 @@ def _toolchain_config_impl(ctx):
         # Kernels branch little and would be slowed most, so they do not guide the fuzzer.
         feature(name = "fuzzer_coverage", flag_sets = [_flags(_COMPILE, ["-fsanitize=fuzzer-no-link"], unless = ["hot"])]),
     ]
+    driver = ("macos" if ctx.attr.zig and platform.os == "macos" else ctx.attr.folder) + "/c++"
     return cc_common.create_cc_toolchain_config_info(
         ctx = ctx,
         toolchain_identifier = target.name,
@@ -133,7 +134,7 @@ def _toolchain_config_impl(ctx):
         target_system_name = target.name,
         features = features,
         tool_paths = [
-            tool_path(name = name, path = ctx.attr.folder + ("/ar" if name == "ar" else "/c++"))
+            tool_path(name = name, path = ctx.attr.folder + "/ar" if name == "ar" else driver)
             for name in ["ar", "cpp", "gcc", "ld", "nm", "objdump", "strip"]
         ],
     )

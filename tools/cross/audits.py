@@ -1,6 +1,7 @@
 """Checks a platform's files with readers that are not our own. Each check raises UserError."""
 
 import fnmatch
+import hashlib
 import re
 import sys
 import tempfile
@@ -82,13 +83,25 @@ def audit_binary(path: Path, platform: Platform, exports: list[str]) -> None:
         needed = [library.name for library in binary.libraries if library.command.name != "ID_DYLIB"]
         oldest = "macosx_{}_{}_".format(*binary.build_version.minos)
         require(platform.wheel_tag.startswith(oldest), f"{path.name} is for {oldest}, not {platform.wheel_tag}")
-        require(platform.cpu != "aarch64" or binary.has_code_signature, f"{path.name} is not signed")
+        require(platform.cpu != "aarch64" or _is_signed(path, binary), f"{path.name} has no valid signature")
     require(machine.name in _MACHINES[platform.cpu], f"{path.name} is for {machine.name}")
     require(exported, f"{path.name} exports nothing")
     strays = _unmatched(exported, [*exports, *_UNHIDDEN[platform.os]])
     require(not strays, f"{path.name} exports {', '.join(strays[:5])}")
     strays = _unmatched([name.lower() for name in needed], _SYSTEM_LIBRARIES[platform.os])
     require(not strays, f"{path.name} needs {', '.join(strays)}")
+
+
+def _is_signed(path: Path, binary: Any) -> bool:
+    """Whether the signature holds the SHA-256 of each page before it, which is all that an ad-hoc one asserts."""
+    if not binary.has_code_signature:
+        return False
+    data, end = path.read_bytes(), binary.code_signature.data_offset
+    signed, signature = data[:end], data[end:]
+    return any(
+        b"".join(hashlib.sha256(signed[at : at + page]).digest() for at in range(0, end, page)) in signature
+        for page in (4096, 16384)
+    )
 
 
 def _with_alpines_libc_name(wheel: Path, platform: Platform, folder: Path) -> Path:
