@@ -8,6 +8,7 @@ import pytest
 from tests.support import Model, T
 from tests.support import interfaces as models
 from tests.support.checkout import user_environment
+from tests.support.pages import blocks
 from tools.starlark import ROOT
 
 # Indices and lengths are ones, which any model accepts. An input may also give the output's shape.
@@ -85,8 +86,9 @@ def test_one_error_lists_all_that_a_trimmed_wheel_lacks_and_its_advice_works(che
         except ValueError as error:
             print(error)
     """
-    _, *listed, advice = trimmed(checkout, tmp_path / "first", "--ops", "ADD:float32")(load, hopeless).splitlines()
+    message = trimmed(checkout, tmp_path / "first", "--ops", "ADD:float32")(load, hopeless)
+    _, *listed, advice = message.splitlines()
     assert listed == ["  MUL:float32: left out", "  NEG:int32: left out", "  SOFTMAX:string: not implemented"]
-    assert "./configure --build --models" in advice
+    assert [message + "\n"] == blocks("docs/selection.md", "")
     added = advice.split("`")[-2].split()
     assert trimmed(checkout, tmp_path / "second", "--ops", "ADD:float32", *added)(load, mendable) == ""

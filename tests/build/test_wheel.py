@@ -16,6 +16,7 @@ from packaging.tags import sys_tags
 from packaging.utils import parse_wheel_filename
 
 from tests.support.checkout import EXAMPLE, Checkout, run, user_environment
+from tests.support.pages import blocks
 from tools.configure.configuration import Session
 from tools.platforms import INSTRUCTION_SETS, PLATFORMS, host_platform
 from tools.selection.pairs import needs_of
@@ -26,10 +27,14 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads ELF files")
 
 @pytest.fixture(scope="module")
 def example_build(shared_checkout, tmp_path_factory):
-    """The README's first command: what it printed, and its dist folder."""
-    result = shared_checkout.configure("--yes", "--reset", "--build", "--models", EXAMPLE)
-    dist = shutil.move(shared_checkout.root / "dist", tmp_path_factory.mktemp("example"))
-    return result.stdout + result.stderr, Path(dist)
+    """Runs the README's commands in an empty environment. Returns what they printed, and the dist folder."""
+    folder = tmp_path_factory.mktemp("example")
+    run([sys.executable, "-m", "venv", folder])
+    shared_checkout.rc.unlink(missing_ok=True)
+    shared_checkout.uses_bazel = True
+    script = f'. "$0"/bin/activate\n{blocks("README.md", "sh")[0]}'
+    result = run(["sh", "-ec", script, folder], cwd=shared_checkout.root)
+    return result.stderr + result.stdout, Path(shutil.move(shared_checkout.root / "dist", folder))
 
 
 @pytest.fixture(scope="module")
@@ -59,8 +64,8 @@ def test_the_extension_copies_memory_with_the_c_library(wheel):
     assert b"\0memmove\0" in extension and b"\0memset\0" in extension
 
 
-def test_the_wheel_runs_the_example_from_an_empty_environment(wheel, run_example):
-    assert "triangle" in run_example(wheel)
+def test_the_readmes_commands_run_the_example(example_build):
+    assert example_build[0].endswith("\ntriangle\n")
 
 
 def test_the_record_tags_and_licences_are_right(wheel):
