@@ -20,7 +20,7 @@ HWY_INLINE hn::Vec<D> LoadBlocks(D d, const T* source, ptrdiff_t stride) {
     return hn::LoadU(d, source);
   } else {
     const hn::Half<D> half;
-    return hn::Combine(d, LoadBlocks(half, source + hn::MaxLanes(half) * stride, stride),
+    return hn::Combine(d, LoadBlocks(half, source + static_cast<ptrdiff_t>(hn::MaxLanes(half)) * stride, stride),
                        LoadBlocks(half, source, stride));
   }
 }

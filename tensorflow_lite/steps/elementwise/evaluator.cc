@@ -95,7 +95,7 @@ TAILOR_INLINE void Evaluator::RunBlock(int64_t first, int64_t count, std::byte* 
   const std::byte* blocks[Formula::kMaxTerms];
   const std::byte** next = blocks;
   for (const Instruction& instruction : instructions_) {
-    const std::byte* block = workspace + instruction.offset;
+    const std::byte* block;
     if (instruction.place == Place::kValue) {
       block = instruction.value->data + first * instruction.element_size;
     } else if (instruction.place == Place::kData) {
@@ -105,6 +105,8 @@ TAILOR_INLINE void Evaluator::RunBlock(int64_t first, int64_t count, std::byte* 
     } else if (instruction.place == Place::kExpanded) {
       block = kernels::Expand(instruction.term->broadcast, instruction.element_size, instruction.value->data, first,
                               count, workspace + instruction.offset);
+    } else {
+      block = workspace + instruction.offset;
     }
     *next++ = block;
     if (!instruction.kernel) continue;
