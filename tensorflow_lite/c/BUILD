@@ -35,6 +35,7 @@ tailor_library(
         "errors.h",
         "interpreter.cc",
         "interpreter.h",
+        "name_index.cc",
         "name_index.h",
         "options.cc",
         "options.h",

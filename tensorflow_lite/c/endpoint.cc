@@ -25,10 +25,11 @@ Endpoint::Endpoint(Interpreter& interpreter, int subgraph, const ErrorReporter& 
       executor_(interpreter.executor(subgraph)),
       by_index_(executor_.subgraph().tensors.size()) {
   for (int index : executor_.subgraph().inputs) {
-    inputs.push_back(tensor(index));
+    tensor(index);
     by_index_[index]->is_input = true;
   }
-  for (int index : executor_.subgraph().outputs) outputs.push_back(tensor(index));
+  inputs = Tensors(executor_.subgraph().inputs);
+  outputs = Tensors(executor_.subgraph().outputs);
 }
 
 Endpoint::~Endpoint() {
@@ -62,6 +63,12 @@ TfLiteTensor* Endpoint::tensor(int index) {
     Refresh(*by_index_[index]);
   }
   return &by_index_[index]->tensor;
+}
+
+std::vector<TfLiteTensor*> Endpoint::Tensors(const std::vector<int>& indices) {
+  std::vector<TfLiteTensor*> tensors(indices.size());
+  for (size_t i = 0; i < indices.size(); ++i) tensors[i] = tensor(indices[i]);
+  return tensors;
 }
 
 void Endpoint::Refresh(Handle& handle) {

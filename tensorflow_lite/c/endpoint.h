@@ -38,6 +38,7 @@ class Endpoint {
     const Value* value = nullptr;
   };
 
+  std::vector<TfLiteTensor*> Tensors(const std::vector<int>& indices);
   void Refresh(Handle& handle);
   TfLiteStatus RefreshAndReport(const Status& status);
 

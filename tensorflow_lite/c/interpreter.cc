@@ -24,7 +24,9 @@ Status Start(TfLiteInterpreter& interpreter, const TfLiteModel* model, const TfL
   const tailor::Graph& graph = model->model->graph();
   interpreter.endpoints.resize(graph.subgraphs.size());
   interpreter.main = &interpreter.endpoint(0);
-  for (size_t i = 0; i < graph.signatures.size(); ++i) interpreter.signatures.Add(graph.signatures[i].key.c_str(), i);
+  interpreter.signatures = tailor::c::NameIndex(graph.signatures.size());
+  for (size_t i = 0; i < graph.signatures.size(); ++i)
+    interpreter.signatures.Set(i, graph.signatures[i].key.c_str(), i);
   interpreter.signatures.Sort();
   return {};
 }

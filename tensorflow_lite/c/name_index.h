@@ -1,7 +1,6 @@
 #pragma once
 
-#include <algorithm>
-#include <cstring>
+#include <cstddef>
 #include <vector>
 
 namespace tailor::c {
@@ -12,25 +11,18 @@ class NameIndex {
   struct Entry {
     const char* name;  // borrowed
     int number;
-
-    bool operator<(const Entry& other) const {
-      const int order = std::strcmp(name, other.name);
-      return order ? order < 0 : number < other.number;
-    }
   };
 
-  // Call Sort after the last Add.
-  void Add(const char* name, int number) { entries_.push_back({name, number}); }
-  // A heap sort is a fraction of std::sort's code.
-  void Sort() { std::partial_sort(entries_.begin(), entries_.end(), entries_.end()); }
+  explicit NameIndex(size_t count = 0);
+
+  // Set each entry, and then sort.
+  void Set(size_t position, const char* name, int number) { entries_[position] = {name, number}; }
+  void Sort();
 
   const std::vector<Entry>& entries() const { return entries_; }
 
   // -1 if it is absent.
-  int Find(const char* name) const {
-    const auto found = std::lower_bound(entries_.begin(), entries_.end(), Entry{name, -1});
-    return found != entries_.end() && !std::strcmp(found->name, name) ? found->number : -1;
-  }
+  int Find(const char* name) const;
 
  private:
   std::vector<Entry> entries_;

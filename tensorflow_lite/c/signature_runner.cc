@@ -5,8 +5,8 @@ using tailor::c::NameIndex;
 namespace {
 
 NameIndex TensorsByName(const std::vector<tailor::Signature::Binding>& bindings) {
-  NameIndex index;
-  for (const auto& binding : bindings) index.Add(binding.name.c_str(), binding.tensor);
+  NameIndex index(bindings.size());
+  for (size_t i = 0; i < bindings.size(); ++i) index.Set(i, bindings[i].name.c_str(), bindings[i].tensor);
   index.Sort();
   return index;
 }
