@@ -1,6 +1,7 @@
 """Runs examples/graph and the code in the manual, and judges what they save with LiteRT."""
 
 import re
+import shlex
 import subprocess
 import sys
 import zipfile
@@ -97,6 +98,14 @@ def test_the_manuals_code_runs(tmp_path):
     blocks = interfaces.code_blocks("graphs.md", "python")
     assert len(blocks) > 4
     interfaces.python("".join(blocks), cwd=tmp_path)
+
+
+def test_the_manuals_configure_commands_are_accepted(tmp_path):
+    (tmp_path / "m.tflite").write_bytes(interfaces.EXAMPLE.read_bytes())
+    for line in "".join(interfaces.code_blocks("graphs.md", "sh")).splitlines():
+        flags = ["--dry-run" if word == "--build" else word for word in shlex.split(line, comments=True)[1:]]
+        assert "--dry-run" in flags
+        assert "graph" in subprocess.check_output([ROOT / "configure", *flags], cwd=tmp_path, text=True)
 
 
 def test_the_manual_lists_every_function():

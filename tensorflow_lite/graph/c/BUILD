@@ -14,6 +14,7 @@ tailor_library(
         "gradients.cc",
         "graph.cc",
         "graph.h",
+        "loops.cc",
         "named_op.cc",
         "named_op.h",
         "session.cc",

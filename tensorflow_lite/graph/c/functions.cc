@@ -1,9 +1,8 @@
-// Functions, files and loops.
+// Functions, from graphs and from files.
 #include <algorithm>
 #include <cstdlib>
 
 #include "tensorflow_lite/graph/c/graph.h"
-#include "tensorflow_lite/graph/compose.h"
 #include "tensorflow_lite/graph/module.h"
 
 using namespace tailor;
@@ -11,8 +10,6 @@ using namespace tailor::graph;
 using namespace tailor::graph::c;
 
 namespace {
-
-using Body = std::vector<const TF_Operation*>;
 
 std::string NameFor(TF_Output output) {
   return output.oper->op.name + (output.oper->outputs.size() > 1 ? Format("_%d", output.index) : "");
@@ -37,32 +34,6 @@ Status CheckBody(const TF_Graph& graph, const Body& body, const Refs& inputs, st
                    Describe(output).c_str());
   }
   return {};
-}
-
-// A null body is the whole graph.
-Status ToFunction(const TF_Graph& graph, const Body* body, std::span<const TF_Output> inputs,
-                  std::span<const TF_Output> outputs, const char* const* output_names, TF_Function& made) {
-  FunctionParts parts{made.name};
-  TAILOR_TRY(graph.Resolve(inputs.data(), static_cast<int>(inputs.size()), parts.inputs));
-  TAILOR_TRY(graph.Resolve(outputs.data(), static_cast<int>(outputs.size()), parts.outputs));
-  if (body) TAILOR_TRY(CheckBody(graph, *body, parts.inputs, outputs));
-  std::unordered_set<std::string> names;
-  for (TF_Output input : inputs) {
-    TAILOR_REQUIRE(body || input.oper->outputs.size() == 1,
-                   "with `num_opers` of -1 an input node must have a single output, but node '%s' has %zu outputs",
-                   input.oper->op.name.c_str(), input.oper->outputs.size());
-    made.input_names.push_back(NameFor(input));
-    TAILOR_REQUIRE(names.insert(Describe(input)).second, "%s is an input more than once", Describe(input).c_str());
-  }
-  names.clear();
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    std::string& name = made.output_names.emplace_back(output_names ? output_names[i] : NameFor(outputs[i]));
-    TAILOR_REQUIRE(!output_names || !names.contains(name), "two outputs are named '%s'", name.c_str());
-    while (!names.insert(name).second) name += Format("_%zu", i);
-  }
-  parts.input_names = made.input_names;
-  parts.output_names = made.output_names;
-  return MakeFunction(std::move(parts), made.function);
 }
 
 Status ToModel(std::span<const TF_Function* const> functions, Buffer& file) {
@@ -117,39 +88,33 @@ Status FromModel(const void* model, size_t length, const char* key, TF_Function&
   return {};
 }
 
-TF_Output* AddParameters(TF_Graph& graph, const Refs& state) {
-  auto* parameters = new TF_Output[state.size()];
-  for (size_t i = 0; i < state.size(); ++i) {
-    const auto placeholder = PlaceholderLike(*state[i]);
-    placeholder->tensor.name = Format("loop_input_%zu", i);
-    parameters[i] = {graph.Add({.op = {"Placeholder", placeholder->tensor.name}, .outputs = {placeholder}}), 0};
-  }
-  return parameters;
-}
-
-Status FinishWhile(const TF_WhileParams& loop, TF_Output* outputs) {
-  TAILOR_REQUIRE(loop.cond_graph && loop.cond_graph->parent, "its parameters do not come from TF_NewWhile");
-  TAILOR_REQUIRE(loop.name && loop.cond_output.oper, "`name` and `cond_output` must be set");
-  const size_t count = loop.ninputs;
-  TF_Function condition{.name = Format("%s_condition", loop.name)}, body{.name = Format("%s_body", loop.name)};
-  TAILOR_TRY(
-      ToFunction(*loop.cond_graph, nullptr, {loop.cond_inputs, count}, {&loop.cond_output, 1}, nullptr, condition)
-          .Within("`cond_output`"));
-  TAILOR_TRY(ToFunction(*loop.body_graph, nullptr, {loop.body_inputs, count}, {loop.body_outputs, count}, nullptr, body)
-                 .Within("`body_outputs`"));
-  TF_Graph& graph = *loop.cond_graph->parent;
-  const std::lock_guard lock(graph.mutex);
-  TF_Operation operation{.op = {"While", loop.name}, .inputs = loop.cond_graph->loop_inputs};
-  TAILOR_TRY(graph.CheckNewName(loop.name));
-  TAILOR_TRY(graph.Resolve(operation.inputs.data(), loop.ninputs, operation.op.inputs));
-  const Context::Scope scope(graph.context, Format("operation %s", loop.name));
-  TAILOR_TRY(While(graph.context, condition.function, body.function, operation.op.inputs, operation.outputs));
-  TF_Operation* added = graph.Add(std::move(operation));
-  for (int i = 0; i < loop.ninputs; ++i) outputs[i] = {added, i};
-  return {};
-}
-
 }  // namespace
+
+Status tailor::graph::c::ToFunction(const TF_Graph& graph, const Body* body, std::span<const TF_Output> inputs,
+                                    std::span<const TF_Output> outputs, const char* const* output_names,
+                                    TF_Function& made) {
+  FunctionParts parts{made.name};
+  TAILOR_TRY(graph.Resolve(inputs.data(), static_cast<int>(inputs.size()), parts.inputs));
+  TAILOR_TRY(graph.Resolve(outputs.data(), static_cast<int>(outputs.size()), parts.outputs));
+  if (body) TAILOR_TRY(CheckBody(graph, *body, parts.inputs, outputs));
+  std::unordered_set<std::string> names;
+  for (TF_Output input : inputs) {
+    TAILOR_REQUIRE(body || input.oper->outputs.size() == 1,
+                   "with `num_opers` of -1 an input node must have a single output, but node '%s' has %zu outputs",
+                   input.oper->op.name.c_str(), input.oper->outputs.size());
+    made.input_names.push_back(NameFor(input));
+    TAILOR_REQUIRE(names.insert(Describe(input)).second, "%s is an input more than once", Describe(input).c_str());
+  }
+  names.clear();
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    std::string& name = made.output_names.emplace_back(output_names ? output_names[i] : NameFor(outputs[i]));
+    TAILOR_REQUIRE(!output_names || !names.contains(name), "two outputs are named '%s'", name.c_str());
+    while (!names.insert(name).second) name += Format("_%zu", i);
+  }
+  parts.input_names = made.input_names;
+  parts.output_names = made.output_names;
+  return MakeFunction(std::move(parts), made.function);
+}
 
 TF_Function* TF_GraphToFunction(const TF_Graph* graph, const char* name, unsigned char append_hash_to_name,
                                 int num_opers, const TF_Operation* const* opers, int num_inputs,
@@ -198,35 +163,4 @@ TF_Function* TailorFunctionFromModel(const void* model, size_t length, const cha
                                      TF_Status* status) {
   auto made = std::make_unique<TF_Function>(TF_Function{.name = name});
   return Report(FromModel(model, length, signature_key, *made), status) ? made.release() : nullptr;
-}
-
-TF_WhileParams TF_NewWhile(TF_Graph* graph, TF_Output* inputs, int num_inputs, TF_Status* status) {
-  Refs state;
-  if (!Report(num_inputs > 0 ? graph->Resolve(inputs, num_inputs, state) : Error("a loop needs an input"), status))
-    return {};
-  TF_Graph *condition = TF_NewGraph(), *body = TF_NewGraph();
-  condition->parent = graph;
-  condition->loop_inputs.assign(inputs, inputs + num_inputs);
-  const std::lock_guard lock(graph->mutex);
-  condition->library = body->library = graph->library;
-  return {num_inputs,
-          condition,
-          AddParameters(*condition, state),
-          {},
-          body,
-          AddParameters(*body, state),
-          new TF_Output[num_inputs]()};
-}
-
-void TF_FinishWhile(const TF_WhileParams* parameters, TF_Status* status, TF_Output* outputs) {
-  Report(FinishWhile(*parameters, outputs).Within("cannot make the loop"), status);
-  TF_AbortWhile(parameters);
-}
-
-void TF_AbortWhile(const TF_WhileParams* parameters) {
-  TF_DeleteGraph(parameters->cond_graph);
-  TF_DeleteGraph(parameters->body_graph);
-  delete[] parameters->cond_inputs;
-  delete[] parameters->body_inputs;
-  delete[] parameters->body_outputs;
 }

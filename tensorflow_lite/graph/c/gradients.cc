@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "tensorflow_lite/graph/c/graph.h"
 #include "tensorflow_lite/graph/gradients/backprop.h"
 
@@ -10,9 +8,8 @@ using namespace tailor::graph::c;
 namespace {
 
 bool IsInUse(const TF_Graph& graph, const std::string& prefix) {
-  return std::any_of(graph.operations.begin(), graph.operations.end(), [&](const TF_Operation& operation) {
-    return operation.op.name == prefix || operation.op.name.starts_with(prefix + "/");
-  });
+  const auto next = graph.by_name.lower_bound(prefix + "/");
+  return graph.by_name.contains(prefix) || (next != graph.by_name.end() && next->first.starts_with(prefix + "/"));
 }
 
 // Gives an operation to each node and constant behind `symbols` that has none.

@@ -3,6 +3,8 @@
 
 #include <atomic>
 #include <deque>
+#include <map>
+#include <span>
 
 #include "tensorflow_lite/graph/c/named_op.h"
 
@@ -33,7 +35,7 @@ struct TF_Graph {
   tailor::graph::Context context;
   tailor::graph::c::Library library;
   std::deque<TF_Operation> operations;
-  std::unordered_map<std::string, TF_Operation*> by_name;
+  std::map<std::string, TF_Operation*> by_name;
   std::unordered_map<const tailor::graph::Symbol*, TF_Output> by_symbol;
 
   // Of the condition of a loop that is being built.
@@ -45,5 +47,11 @@ namespace tailor::graph::c {
 
 // "name:index"
 std::string Describe(TF_Output output);
+
+using Body = std::vector<const TF_Operation*>;
+
+// A null body is the whole graph.
+Status ToFunction(const TF_Graph& graph, const Body* body, std::span<const TF_Output> inputs,
+                  std::span<const TF_Output> outputs, const char* const* output_names, TF_Function& made);
 
 }  // namespace tailor::graph::c
