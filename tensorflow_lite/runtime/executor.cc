@@ -10,6 +10,8 @@ namespace {
 
 constexpr int kMaxExecutors = 100'000;
 constexpr size_t kMaxInlinedValues = 1'000'000;
+// Each read of an intermediate tensor takes a plan and a run. The last of so many between two runs keeps them all.
+constexpr size_t kMaxReplans = 16;
 
 // The plans that are remembered for other input shapes: a few large ones, or more that are small.
 bool MayRemember(size_t plans, size_t bytes) {
@@ -73,7 +75,6 @@ Status Executor::ForCall(Environment& environment, int subgraph_index, int input
   executor = std::make_unique<Executor>(environment, subgraph_index);
   TAILOR_REQUIRE(executor->source_tensors_.size() == callee.inputs.size() + executor->variables().size(),
                  "the inputs of subgraph %d must differ from each other and from its variables", subgraph_index);
-  executor->is_callee_ = true;
   return {};
 }
 
@@ -186,8 +187,7 @@ Status Executor::SelectPlan() {
 Status Executor::Allocate() {
   if (allocated_) return {};
   retired_.clear();
-  lost_.clear();
-  if (plans_.empty() && !is_callee_) TAILOR_TRY(CheckOps(environment_, false));
+  if (checks_ops) TAILOR_TRY(CheckOps(environment_, false));
   TAILOR_TRY(AllocateSources());
   if (!fed_) ResetVariables();  // as in LiteRT, a new shape starts a new sequence
   TAILOR_TRY(SelectPlan());
@@ -199,8 +199,9 @@ Status Executor::Allocate() {
 Status Executor::Invoke(StepObserver* observer) {
   TAILOR_REQUIRE(allocated_,
                  "Invoke called on a model that is not ready: allocate its tensors first, and after each resize");
+  if (!wanted_.empty()) [[unlikely]]
+    TAILOR_TRY(Replan());
   retired_.clear();
-  lost_.clear();
   inputs_changed_ = invoked_ = false;
   TAILOR_TRY(plans_[0]->Run(observer));
   invoked_ = true;
@@ -218,28 +219,19 @@ const Shape& Executor::shape(int tensor) const {
   return value ? value->shape : subgraph_.tensors[tensor].shape;
 }
 
-// Plans again with one more tensor kept. Where the last run cannot be repeated, its outputs are carried over instead.
-Status Executor::Keep(int tensor) {
-  const bool repeatable = !inputs_changed_ && !plans_[0]->has_effects();
-  kept_[tensor] = true;
-  const Plan& previous = *retired_.emplace_back(std::move(plans_[0]));
+Status Executor::Replan() {
+  for (int tensor : wanted_) kept_[tensor] = true;
+  wanted_.clear();
+  retired_.push_back(std::move(plans_[0]));
+  if (retired_.size() >= kMaxReplans) kept_.assign(kept_.size(), true);
   plans_.clear();
   allocated_ = false;
   TAILOR_TRY(SelectPlan());
   allocated_ = true;
-  if (!invoked_) return {};
-  if (repeatable) return plans_[0]->Run(nullptr);
-  for (size_t other = 0; other < kept_.size(); ++other) {
-    const Value* from = previous.value(static_cast<int>(other));
-    Value* to = plans_[0]->value(static_cast<int>(other));
-    if (!kept_[other] || !from || !to || !from->kept || !to->root()->in_arena || from->bytes != to->bytes) continue;
-    std::memcpy(to->data, from->data, from->bytes);
-  }
-  lost_.push_back(tensor);
   return {};
 }
 
-Status Executor::Access(int index, bool reading, Value*& value) {
+Status Executor::Access(int index, Value*& value) {
   TAILOR_TRY(CheckIndex(index, StatusCode::kInvalidArgument));
   const Tensor& tensor = subgraph_.tensors[index];
   const auto refuse = [&](const char* reason) {
@@ -257,28 +249,31 @@ Status Executor::Access(int index, bool reading, Value*& value) {
   if (!value) {
     value = plans_[0]->value(index);
     if (value && !value->constant && !kept_[index]) {
-      TAILOR_TRY(Keep(index));
+      wanted_.push_back(index);
+      if (invoked_ && (inputs_changed_ || plans_[0]->has_effects())) {
+        return refuse(
+            "the last run did not keep it, and cannot be repeated since the inputs or the state have changed; the next "
+            "run keeps it");
+      }
+      TAILOR_TRY(Replan());
+      if (invoked_) TAILOR_TRY(plans_[0]->Run(nullptr));
       value = plans_[0]->value(index);
     }
     if (!value) return refuse(invoked_ ? "no node writes it" : "its shape is known only after a run");
-    if (reading && std::find(lost_.begin(), lost_.end(), index) != lost_.end()) {
-      return refuse(
-          "the last run did not keep it, and cannot be repeated since the inputs or the state have changed; the next "
-          "run keeps it");
-    }
+    if (value->base) PointView(*value);  // an input that it lies in may have moved since the last run
   }
   return value->Load();
 }
 
 Status Executor::Read(int tensor, const Value*& value) {
   Value* found = nullptr;
-  TAILOR_TRY(Access(tensor, true, found));
+  TAILOR_TRY(Access(tensor, found));
   value = found;
   return {};
 }
 
 Status Executor::Write(int tensor, Value*& value) {
-  TAILOR_TRY(Access(tensor, false, value));
+  TAILOR_TRY(Access(tensor, value));
   if (value->constant) {
     return Error(StatusCode::kInvalidArgument, "Cannot set tensor %d ('%s'): it is a constant", tensor,
                  subgraph_.tensors[tensor].name.c_str());
@@ -291,7 +286,7 @@ const Value* Executor::output(int position) const {
   return allocated_ ? plans_[0]->value(subgraph_.outputs[position]) : nullptr;
 }
 
-bool Executor::has_static_shapes() const { return allocated_ && plans_[0]->has_static_shapes(); }
+bool Executor::has_static_shapes() const { return allocated_ && wanted_.empty() && plans_[0]->has_static_shapes(); }
 
 bool Executor::has_effects() const { return allocated_ && plans_[0]->has_effects(); }
 

@@ -72,10 +72,12 @@ class Executor {
   std::vector<int> variables() const;
   size_t arena_bytes() const;
 
+  bool checks_ops = false;  // Allocate first reports the ops that the whole model lacks
+
  private:
   Status CheckIndex(int tensor, StatusCode code) const;
-  Status Access(int tensor, bool reading, Value*& value);
-  Status Keep(int tensor);
+  Status Access(int tensor, Value*& value);
+  Status Replan();
   Status AllocateSources();
   Status SelectPlan();
 
@@ -83,12 +85,11 @@ class Executor {
   const int subgraph_index_;
   const Subgraph& subgraph_;
   MemoryClaim source_memory_;
-  bool is_callee_ = false;
   std::vector<int> source_tensors_;              // inputs and variables
   std::vector<std::unique_ptr<Value>> sources_;  // by tensor: those, and constants that were read
   std::vector<bool> kept_;
   std::vector<Substitute> substitutes_;
-  std::vector<int> lost_;                       // kept from the next run on
+  std::vector<int> wanted_;                     // to be kept from the next run on
   std::vector<std::unique_ptr<Plan>> plans_;    // the current one first
   std::vector<std::unique_ptr<Plan>> retired_;  // replaced during a Read, while callers may hold their memory
   bool fed_ = false;                            // the inputs are borrowed

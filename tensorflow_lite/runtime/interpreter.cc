@@ -16,13 +16,17 @@ Status Interpreter::Create(std::shared_ptr<const Model> model, const Registry& r
   kernels::Isa isa;
   TAILOR_TRY(ChooseIsa(isa));
   std::unique_ptr<Interpreter> created(new Interpreter(std::move(model), registry, std::move(options), isa));
-  TAILOR_TRY(CheckOps(created->environment_, true));
+  created->lacks_ops_ = !CheckOps(created->environment_, false).ok();
+  if (created->lacks_ops_) TAILOR_TRY(CheckOps(created->environment_, true));
   interpreter = std::move(created);
   return {};
 }
 
 Executor& Interpreter::executor(int subgraph) {
-  if (!executors_[subgraph]) executors_[subgraph] = std::make_unique<Executor>(environment_, subgraph);
+  if (!executors_[subgraph]) {
+    executors_[subgraph] = std::make_unique<Executor>(environment_, subgraph);
+    executors_[subgraph]->checks_ops = lacks_ops_;
+  }
   return *executors_[subgraph];
 }
 

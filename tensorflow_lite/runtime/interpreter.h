@@ -29,6 +29,7 @@ class Interpreter {
 
   Environment environment_;
   std::vector<std::unique_ptr<Executor>> executors_;
+  bool lacks_ops_ = false;
 };
 
 }  // namespace tailor

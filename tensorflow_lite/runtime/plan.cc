@@ -13,11 +13,7 @@ constexpr size_t kSpareSegments = 512;
 constexpr size_t kSpareBytes = 64 << 20;
 
 void PointViews(const Segment& segment) {
-  for (Value* view : segment.outside_views) {
-    const Value* root = view->root();
-    view->data = root->data ? root->data + view->root_offset() : nullptr;
-    if (view->type == DataType::kString) view->bytes = root->bytes;
-  }
+  for (Value* view : segment.outside_views) PointView(*view);
 }
 
 Status RunObserved(Step& step, Environment& environment, StepObserver& observer) {

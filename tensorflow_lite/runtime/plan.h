@@ -5,6 +5,13 @@
 
 namespace tailor {
 
+// Sets the data of a value that lies in another.
+inline void PointView(Value& view) {
+  const Value* root = view.root();
+  view.data = root->data ? root->data + view.root_offset() : nullptr;
+  if (view.type == DataType::kString) view.bytes = root->bytes;
+}
+
 // How to run a subgraph for one set of input shapes. Where shapes depend on data it is a tree of segments, grown as
 // runs meet new shapes; `path_` is the branch taken last.
 class Plan {

@@ -1,13 +1,14 @@
 """Resizing, views, constants and intermediate tensors."""
 
 import gc
+import sys
 
 import numpy as np
 import pytest
 from tensorflow_lite.interpreter import Interpreter, OpResolverType
 
-from tests.support import T, litert, ours, single
-from tests.support.interfaces import EXAMPLE, SAMPLE, accumulator, allocated, call, chain
+from tests.support import Model, T, litert, ours, single
+from tests.support.interfaces import EXAMPLE, SAMPLE, accumulator, allocated, call, chain, python
 
 X = np.array([[1, 2, 3]], np.float32)
 
@@ -104,6 +105,49 @@ def test_reading_an_intermediate_never_advances_state():
         interpreter.get_tensor(before)
     assert call(interpreter, [1]) == 102
     assert interpreter.get_tensor(before) == 101
+
+
+def test_a_refused_read_leaves_the_outputs_as_they_were():
+    model, x = Model(), T("float32", [3])
+    model.op("WHERE", [x], T("int64", [1, 1]))
+    model.op("NEG", [model.op("ABS", [x])])
+    interpreter = allocated(ours(model))
+    call(interpreter, [1, 0, -3])
+    interpreter.set_tensor(0, np.float32([0, 0, -5]))
+    with pytest.raises(ValueError, match="next run keeps it"):
+        interpreter.get_tensor(2)
+    assert [interpreter.get_tensor(i).tolist() for i in (1, 3)] == [[[0], [2]], [-1, 0, -3]]
+    interpreter.invoke()
+    assert interpreter.get_tensor(2).tolist() == [0, 0, 5]
+
+
+def test_an_output_that_lies_in_an_input_follows_it_when_that_moves():
+    interpreter = allocated(ours(single("RESHAPE", [T("float32", [1, 3]), [-1]])))
+    for rows in (100_000, 5_000_000, 100_000):
+        interpreter.resize_tensor_input(0, [rows, 3])
+        interpreter.allocate_tensors()
+    assert not interpreter.get_tensor(2).any()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_reading_every_tensor_takes_memory_in_proportion(tmp_path):
+    model, x = Model(), T("float32", [10_000])
+    for _ in range(300):
+        x = model.op("SIN", [x])
+    (path := tmp_path / "model").write_bytes(bytes(model))
+    code = """
+        import sys
+        from tensorflow_lite.cli.benchmark import peak_memory
+        from tensorflow_lite.interpreter import Interpreter
+        interpreter = Interpreter(sys.argv[1])
+        interpreter.allocate_tensors()
+        interpreter.invoke()
+        before = peak_memory()
+        for index in range(301):
+            interpreter.get_tensor(index)
+        print(peak_memory() - before)
+    """
+    assert int(python(code, path)) < 4 * 300 * 40_000
 
 
 def test_profile_accounts_for_every_product():
