@@ -10,22 +10,29 @@ load(":build_defs.bzl", "tailor_library")
 def _selected_types(op, types):
     return [name for name in types if PAIRS == None or "{}:{}".format(op.name, name) in PAIRS]
 
+def _code(op):
+    if not op.custom and op.name not in BUILTIN_OPS:
+        fail("{} is not a builtin op".format(op.name))
+    return BUILTIN_OPS.index("CUSTOM" if op.custom else op.name)
+
+_OPS = sorted(OPS, key = _code)
+
 _LOWERINGS = [
     struct(op = position, target = lowering.target, function = lowering.function, types = _selected_types(op, lowering.types))
-    for position, op in enumerate(OPS)
+    for position, op in enumerate(_OPS)
     for lowering in op.lowerings
     if _selected_types(op, lowering.types)
 ]
 
 # Every selected pair, as "OP:type".
-SELECTED_PAIRS = sorted(["{}:{}".format(OPS[row.op].name, name) for row in _LOWERINGS for name in row.types])
+SELECTED_PAIRS = sorted(["{}:{}".format(_OPS[row.op].name, name) for row in _LOWERINGS for name in row.types])
 
-_MET_NEEDS = SELECTED_PAIRS + [OPS[row.op].name for row in _LOWERINGS]
+_MET_NEEDS = SELECTED_PAIRS + [_OPS[row.op].name for row in _LOWERINGS]
 _REWRITES = [row for row in REWRITES if all([any([need in _MET_NEEDS for need in choices]) for choices in row.needs])]
 
 # The functions that the generated source refers to, under the names that users know them by.
 SELECTED_FUNCTIONS = dict(
-    [("{}:{}".format(OPS[row.op].name, ",".join(row.types)), "tailor::ops::" + row.function) for row in _LOWERINGS] +
+    [("{}:{}".format(_OPS[row.op].name, ",".join(row.types)), "tailor::ops::" + row.function) for row in _LOWERINGS] +
     [("rewrite " + row.function, "tailor::optimize::" + row.function) for row in _REWRITES],
 )
 
@@ -63,11 +70,9 @@ def _array(element, name, rows):
     return "std::array<%s, %d> %s = {%s};" % (element, len(rows), name, "{\n" + body + "  }" if rows else "")
 
 def _op_entry(op):
-    if not op.custom and op.name not in BUILTIN_OPS:
-        fail("{} is not a builtin op".format(op.name))
     return _row(
         json.encode(op.name) if op.custom else "nullptr",
-        BUILTIN_OPS.index("CUSTOM" if op.custom else op.name),
+        _code(op),
         op.version,
         "KeySide::k" + op.key_side.capitalize(),
         op.key_position,
@@ -95,7 +100,7 @@ def selected_ops(name, **kwargs):
         out = name + ".cc",
         text = _SOURCE.format(
             declarations = "\n".join(declarations),
-            ops = _array("OpEntry", "kOps", [_op_entry(op) for op in OPS]),
+            ops = _array("OpEntry", "kOps", [_op_entry(op) for op in _OPS]),
             lowerings = _array("LoweringEntry", "kLowerings", lowering_entries),
             rewrites = _array("RewriteFunction", "kRewrites", ["optimize::" + row.function for row in _REWRITES]),
         ),

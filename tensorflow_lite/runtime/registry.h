@@ -38,8 +38,8 @@ struct LoweringEntry {
 };
 
 struct Registry {
-  std::span<const OpEntry> ops;
-  std::span<const LoweringEntry> lowerings;
+  std::span<const OpEntry> ops;              // in order of `code`
+  std::span<const LoweringEntry> lowerings;  // in order of `op`
   std::span<const RewriteFunction> rewrites;
 };
 

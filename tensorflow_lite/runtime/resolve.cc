@@ -41,15 +41,13 @@ Resolution Resolve(const Environment& environment, const Subgraph& subgraph, con
     if (is_custom && custom.name == node.custom_name) return {.custom = &custom};
   }
   const Registry& registry = environment.registry;
-  for (const OpEntry& op : registry.ops) {
-    if (op.code != static_cast<int>(node.op) || (is_custom && node.custom_name != op.custom_name)) continue;
+  for (const OpEntry& op : std::ranges::equal_range(registry.ops, static_cast<int>(node.op), {}, &OpEntry::code)) {
+    if (is_custom && node.custom_name != op.custom_name) continue;
     Resolution resolution{.op = &op, .type_bit = TypeBit(op, subgraph, node)};
     if (node.version > op.max_version) return resolution;
-    const auto position = &op - registry.ops.data();
-    for (const LoweringEntry& entry : registry.lowerings) {
-      if (entry.op != position || !(entry.selected_types >> resolution.type_bit & 1)) continue;
-      resolution.lower = entry.lower;
-      break;
+    const int position = static_cast<int>(&op - registry.ops.data());
+    for (const LoweringEntry& entry : std::ranges::equal_range(registry.lowerings, position, {}, &LoweringEntry::op)) {
+      if (!resolution.lower && entry.selected_types >> resolution.type_bit & 1) resolution.lower = entry.lower;
     }
     return resolution;
   }
