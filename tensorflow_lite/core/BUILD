@@ -27,7 +27,10 @@ tailor_library(
 tailor_library(
     name = "buffer",
     srcs = ["buffer.cc"],
-    hdrs = ["buffer.h"],
+    hdrs = [
+        "array.h",
+        "buffer.h",
+    ],
     deps = [
         ":geometry",
         ":status",

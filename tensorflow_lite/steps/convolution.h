@@ -103,7 +103,7 @@ class ConvolutionStep : public LinearStep {
   int64_t tap_pitch_ = 0;  // rows from one vertical tap to the next, as the product reads them
   int64_t row_bytes_ = 0;  // likewise
   int64_t staged_bytes_ = 0, spill_bytes_ = 0;
-  std::vector<ptrdiff_t> row_offsets_, tap_offsets_;
+  Array<ptrdiff_t> row_offsets_, tap_offsets_;
 
   // Worked out once, since a small step runs in less time than they take.
   kernels::Product product_{};

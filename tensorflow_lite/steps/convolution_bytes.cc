@@ -26,7 +26,7 @@ class ByteConvolutionStep final : public ConvolutionStep {
   }
 
   Status LoadParameters() override {
-    column_terms_.resize(parameter_count());
+    TAILOR_TRY(column_terms_.Allocate(parameter_count()));
     // Unsigned, since sums wrap around on the way to a result that fits.
     const uint32_t staged_zero = SignedZeroPoint(*input()) + 128 - kernels_->layout.activation_offset;
     const uint32_t zero_sum = static_cast<uint32_t>(packing_.taps * packing_.run) * weight_zero_point_;
@@ -38,7 +38,7 @@ class ByteConvolutionStep final : public ConvolutionStep {
           (bias ? bias->as<uint32_t>()[channel] : 0) - column_terms_[parameter] + staged_zero * zero_sum;
     });
     if (output()->type == DataType::kInt32 || !scales_.empty()) return {};
-    scales_.resize(parameter_count());
+    TAILOR_TRY(scales_.Allocate(parameter_count()));
     ForEachColumn([&](int64_t parameter, int64_t channel) { scales_[parameter] = SumScale(*this, channel); });
     requantization_ = RequantizationOf(*this);
     return {};
@@ -56,8 +56,8 @@ class ByteConvolutionStep final : public ConvolutionStep {
   const kernels::ByteProduct& (*kernels_for_)(kernels::Isa);
   const kernels::ByteProduct* kernels_ = nullptr;
   int32_t weight_zero_point_ = 0;
-  std::vector<int32_t> column_terms_;
-  std::vector<float> scales_;
+  Array<int32_t> column_terms_;
+  Array<float> scales_;
   kernels::Requantization requantization_{};
 };
 

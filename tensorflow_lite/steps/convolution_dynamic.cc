@@ -24,7 +24,8 @@ class DynamicConvolutionStep final : public ConvolutionStep {
         !is_image || (packing_.taps * packing_.run == channels_ && packing_.matrices == 1 && window.y.stride == 1 &&
                       window.x.stride == 1 && !window.y.padding && !window.x.padding &&
                       input()->size() / channels_ == output()->size() / output_channels_);
-    if (is_image && !(pointwise && input()->size() == images_ * channels_)) SplitImages(program.environment.pool);
+    if (is_image && !(pointwise && input()->size() == images_ * channels_))
+      TAILOR_TRY(SplitImages(program.environment.pool));
     if (pointwise) {
       TAILOR_REQUIRE(channels_ < INT32_MAX / 4, "its rows are too long");
       arithmetic = {product_->layout, product_->stage, sizeof(float)};
@@ -40,21 +41,21 @@ class DynamicConvolutionStep final : public ConvolutionStep {
     return {};
   }
 
-  void SplitImages(const ThreadPool& pool) {
-    image_scales_.resize(images_);
+  Status SplitImages(const ThreadPool& pool) {
+    TAILOR_TRY(image_scales_.Allocate(images_));
     image_size_ = input()->size() / images_;
     image_rows_ = output()->size() / images_ / output_channels_;
     pass_nanoseconds_ = input()->size() / product_->layout.lanes / 2;
     const int threads = pool.threads();
     image_parts_ = images_ % threads ? threads : 1;
-    ranges_.resize(images_ * image_parts_);
+    return ranges_.Allocate(images_ * image_parts_);
   }
 
   Status LoadParameters() override {
-    column_sums_.resize(parameter_count());
-    column_scales_.resize(parameter_count());
-    excess_.resize(parameter_count());
-    bias_.resize(parameter_count());
+    TAILOR_TRY(column_sums_.Allocate(parameter_count()));
+    TAILOR_TRY(column_scales_.Allocate(parameter_count()));
+    TAILOR_TRY(excess_.Allocate(parameter_count()));
+    TAILOR_TRY(bias_.Allocate(parameter_count()));
     for (int64_t matrix = 0; matrix < packing_.matrices; ++matrix) {
       const int64_t first = matrix * packing_.padded_columns();
       product_->sum_columns(WeightsOf(matrix), 1, &column_sums_[first]);
@@ -143,15 +144,15 @@ class DynamicConvolutionStep final : public ConvolutionStep {
   const kernels::DynamicProduct* product_ = nullptr;
   const kernels::DynamicKernels* kernels_ = nullptr;
   bool is_unsigned_ = false, widens_ = false;
-  std::vector<int32_t> column_sums_, excess_;
-  std::vector<float> column_scales_, bias_;
+  Array<int32_t> column_sums_, excess_;
+  Array<float> column_scales_, bias_;
 
   // For images of more than one pixel.
-  std::vector<kernels::Range> ranges_;  // of each thread's part
+  Array<kernels::Range> ranges_;  // of each thread's part
   int64_t image_size_ = 0, image_rows_ = 0, image_parts_ = 1, pass_nanoseconds_ = 0;
   // For those that are quantized first.
   Value* quantized_ = nullptr;
-  std::vector<kernels::RowScale> image_scales_;
+  Array<kernels::RowScale> image_scales_;
 };
 
 }  // namespace

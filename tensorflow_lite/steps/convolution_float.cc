@@ -35,7 +35,7 @@ class FloatConvolutionStep final : public ConvolutionStep {
   }
 
   Status LoadParameters() override {
-    bias_.resize(parameter_count());
+    TAILOR_TRY(bias_.Allocate(parameter_count()));
     if (bias) ForEachColumn([&](int64_t parameter, int64_t channel) { bias_[parameter] = bias->as<float>()[channel]; });
     return {};
   }
@@ -44,7 +44,7 @@ class FloatConvolutionStep final : public ConvolutionStep {
 
   void (*multiply_)(const kernels::Product&, const kernels::FloatFinish&) = nullptr;
   const kernels::NarrowProduct* narrow_ = nullptr;
-  std::vector<float> bias_;
+  Array<float> bias_;
 };
 
 }  // namespace

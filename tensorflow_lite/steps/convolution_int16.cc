@@ -30,8 +30,8 @@ class Int16ConvolutionStep final : public ConvolutionStep {
   }
 
   Status LoadParameters() override {
-    if (zeros_.empty() || bias) scaling_.Load(*this, output_channels_);
-    zeros_.resize(packing_.padded_columns());
+    if (zeros_.empty() || bias) TAILOR_TRY(scaling_.Load(*this, output_channels_));
+    TAILOR_TRY(zeros_.Allocate(packing_.padded_columns()));
     return {};
   }
 
@@ -107,7 +107,7 @@ class Int16ConvolutionStep final : public ConvolutionStep {
   const bool split_weights_;
   bool in_parts_ = false;
   size_t part_taps_ = 0, part_run_ = 0;  // the run in bytes
-  std::vector<int32_t> zeros_;
+  Array<int32_t> zeros_;
 };
 
 }  // namespace

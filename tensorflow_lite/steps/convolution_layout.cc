@@ -153,13 +153,13 @@ Status ConvolutionStep::LayOutBlocks(Environment& environment) {
   TAILOR_TRY(environment.ReserveScratch(staged_bytes_ + spill_bytes_ + block_.height * block_.width * row_work +
                                         2 * kAlignment));
 
-  row_offsets_.resize(block_.height * block_.width);
+  TAILOR_TRY(row_offsets_.Allocate(block_.height * block_.width));
   for (int64_t y = 0, row = 0; y < block_.height; ++y) {
     for (int64_t x = 0; x < block_.width; ++x)
       row_offsets_[row++] = y * window.y.stride * row_bytes_ + x * window.x.stride * pixel_bytes;
   }
   const int64_t taps_across = packing_.taps / window.y.size;
-  tap_offsets_.resize(packing_.taps);
+  TAILOR_TRY(tap_offsets_.Allocate(packing_.taps));
   for (int64_t tap = 0; tap < packing_.taps; ++tap) {
     tap_offsets_[tap] =
         tap / taps_across * tap_pitch_ * row_bytes_ + tap % taps_across * window.x.dilation * pixel_bytes;

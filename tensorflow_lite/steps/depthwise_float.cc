@@ -1,3 +1,5 @@
+#include <span>
+
 #include "tensorflow_lite/kernels/depthwise.h"
 #include "tensorflow_lite/steps/depthwise.h"
 
@@ -27,13 +29,16 @@ class FloatDepthwiseStep final : public DepthwiseStep {
     kernel = "float32 depthwise";
 
     const WindowAxis& x = window.x;
+    // Each tap enters the input once and leaves it once.
+    TAILOR_TRY(spans_.Allocate(Least(output_width_, int64_t{2} * x.size + 1)));
+    Span* last = nullptr;
     for (int64_t pixel = 0; pixel < output_width_; ++pixel) {
       const int64_t left = pixel * x.stride - x.padding;
       const int64_t first_tap = Least(DivideUp(Most(-left, 0), x.dilation), x.size);
       const int64_t taps = Most(0, Least(DivideUp(Most(input_width_ - left, 0), x.dilation), x.size) - first_tap);
-      if (spans_.empty() || spans_.back().first_tap != first_tap || spans_.back().taps != taps)
-        spans_.push_back({pixel, 0, first_tap, taps});
-      ++spans_.back().count;
+      if (!last || last->first_tap != first_tap || last->taps != taps)
+        last = &(spans_[span_count_++] = {pixel, 0, first_tap, taps});
+      ++last->count;
     }
     return parameters_.Allocate(SaturatingProduct((int64_t{y.size} * x.size + 1) * sizeof(float), pitch_));
   }
@@ -63,7 +68,7 @@ class FloatDepthwiseStep final : public DepthwiseStep {
     call.tap_step = x.dilation * channels_;
     call.channels = channels_;
     call.pitch = pitch_;
-    for (const Span& span : spans_) {
+    for (const Span& span : std::span(spans_.data(), span_count_)) {
       call.input_offset = (span.first * x.stride - x.padding + span.first_tap * x.dilation) * channels_;
       call.output_offset = span.first * channels_;
       call.runs = x.stride == 1 ? 1 : span.count;
@@ -75,9 +80,9 @@ class FloatDepthwiseStep final : public DepthwiseStep {
   }
 
   kernels::FloatDepthwiseKernels::Function function_ = nullptr;
-  std::vector<Span> spans_;
+  Array<Span> spans_;
   Buffer parameters_;
-  int64_t pitch_ = 0;
+  int64_t span_count_ = 0, pitch_ = 0;
 };
 
 }  // namespace

@@ -27,10 +27,11 @@ class Int16DepthwiseStep final : public DepthwiseStep {
     nanoseconds = multiplies / kernels_->lanes / 3;
     kernel = "int16 depthwise";
     const WindowAxis& x = window.x;
+    TAILOR_TRY(columns_.Allocate(x.size));
     for (int64_t tap = 0; tap < x.size; ++tap) {
       const int64_t shift = tap * x.dilation - x.padding, first = DivideUp(Most(-shift, 0), x.stride);
       const int64_t end = Least(DivideUp(Most(input_width_ - shift, 0), x.stride), output_width_);
-      columns_.push_back({first, end - first, first * x.stride + shift});
+      columns_[tap] = {first, end - first, first * x.stride + shift};
     }
     return weights_.AllocateZeroed(SaturatingProduct(input_rows_ * x.size * sizeof(int32_t), pitch_));
   }
@@ -43,8 +44,7 @@ class Int16DepthwiseStep final : public DepthwiseStep {
         for (int64_t channel = 0; channel < channels_; ++channel) lanes[channel] = *stored++ & 0xFFFF;
       }
     }
-    scaling_.Load(*this, channels_);
-    return {};
+    return scaling_.Load(*this, channels_);
   }
 
   void Convolve(const Band& band) const override {
@@ -83,7 +83,7 @@ class Int16DepthwiseStep final : public DepthwiseStep {
   const kernels::Int16DepthwiseKernels* kernels_ = nullptr;
   const kernels::WideSumKernels* wide_ = nullptr;
   Int16Scaling scaling_;
-  std::vector<Inside> columns_;
+  Array<Inside> columns_;
   Buffer weights_;
   int64_t pitch_ = 0;
 };

@@ -42,16 +42,17 @@ class Int8DepthwiseStep final : public DepthwiseStep {
     scratch_bytes_ = 4 * groups_ * group_lanes_ + band_rows_ * tile_width_ * result_channels_;
 
     const int64_t length = tile_width_ * result_channels_;
-    vectors_.resize(RoundUp(DivideUp(length, lanes), 4));
+    TAILOR_TRY(vectors_.Allocate(RoundUp(DivideUp(length, lanes), 4)));
     for (int64_t v = 0, pixel = 0, channel = 0; v * lanes < length; ++v) {
       vectors_[v] = {static_cast<int32_t>(pixel * window.x.stride * channels_ + channel),
                      static_cast<int32_t>(channel)};
       for (channel += lanes; channel >= result_channels_; channel -= result_channels_) ++pixel;
     }
-    for (int64_t tap = 0; tap < groups_ * window.x.size * parts_; ++tap) {
+    TAILOR_TRY(tap_offsets_.Allocate(groups_ * window.x.size * parts_));
+    for (int64_t tap = 0; tap < tap_offsets_.size(); ++tap) {
       const int64_t position = tap / parts_;
-      tap_offsets_.push_back(position / window.x.size * group_lanes_ +
-                             position % window.x.size * window.x.dilation * channels_);
+      tap_offsets_[tap] =
+          position / window.x.size * group_lanes_ + position % window.x.size * window.x.dilation * channels_;
     }
     pitch_ = RoundUp(channels_ + (channels_ % lanes ? lanes : 0), lanes);
     requantization_ = RequantizationOf(*this);
@@ -61,6 +62,7 @@ class Int8DepthwiseStep final : public DepthwiseStep {
   Status ChooseSlidingBands(Program& program) {
     kernel = "int8 sliding depthwise";
     takes_short_bands_ = true;
+    TAILOR_TRY(sliding_.LayOutColumns(*this, kernels_->layout));
     nanoseconds = output()->shape.Product(0, 2) * sliding_.columns() * (window.y.size + window.y.stride);
     const int64_t rows = DivideUp(output_height_, window.y.dilation);
     const int threads = by_rows || output()->shape[0] > 1 ? 1 : program.environment.pool.ThreadsFor(nanoseconds);
@@ -121,7 +123,7 @@ class Int8DepthwiseStep final : public DepthwiseStep {
     kernels::Int8DepthwiseTile tile{vectors_.data(),
                                     interleaved,
                                     tap_offsets_.data(),
-                                    tap_offsets_.size(),
+                                    static_cast<size_t>(tap_offsets_.size()),
                                     parameters_.as<int32_t>() + 2 * pitch_,
                                     parameters_.as<int32_t>(),
                                     parameters_.as<float>() + pitch_,
@@ -166,8 +168,8 @@ class Int8DepthwiseStep final : public DepthwiseStep {
 
   const kernels::Int8DepthwiseKernels* kernels_ = nullptr;
   int64_t groups_ = 0, parts_ = 1, result_channels_ = 0, tile_width_ = 0, group_lanes_ = 0, pitch_ = 0;
-  std::vector<kernels::Int8DepthwiseTile::Vector> vectors_;
-  std::vector<int32_t> tap_offsets_;
+  Array<kernels::Int8DepthwiseTile::Vector> vectors_;
+  Array<int32_t> tap_offsets_;
   Buffer parameters_;
   SlidingPlan sliding_;
   kernels::Requantization requantization_{};

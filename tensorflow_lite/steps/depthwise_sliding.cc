@@ -37,12 +37,23 @@ bool SlidingPlan::Choose(const LinearStep& step, kernels::Isa isa, const kernels
           .padding = static_cast<uint8_t>(step.input()->zero_point()),
           .is_signed = step.input()->type == DataType::kInt8,
           .requantization = RequantizationOf(step)};
+  return true;
+}
+
+Status SlidingPlan::LayOutColumns(const LinearStep& step, const kernels::ProductLayout& layout) {
+  const WindowAxis& x = step.window.x;
+  const int64_t channels = step.output()->shape[3], width = step.output()->shape[2], vector = 4 * layout.lanes;
+  const int64_t input_width = step.input()->shape[2];
+  // A run of pixels ends in a part of a vector. Without a stride, a run ends only where a tap enters or leaves the row.
+  const int64_t most = x.stride == 1 ? width * channels / vector + 2 * x.size + 1 : width * DivideUp(channels, vector);
+  TAILOR_TRY(columns_.Allocate(most));
+  job_.columns = columns_.data();
   for (int64_t pixel = 0, end; pixel < width; pixel = end) {
     const uint32_t padded = PaddedTaps(x, pixel, input_width);
     end = pixel + 1;
     while (x.stride == 1 && end < width && PaddedTaps(x, end, input_width) == padded) ++end;
     for (int64_t i = 0, length = (end - pixel) * channels; i < length; i += vector) {
-      kernels::SlidingColumn& column = columns_.emplace_back();
+      kernels::SlidingColumn& column = columns_[job_.column_count++];
       for (int64_t tap = 0; tap < x.size; ++tap) {
         column.inputs[tap] = padded >> tap & 1 ? 0 : (pixel * x.stride - x.padding + tap * x.dilation) * channels + i;
       }
@@ -52,9 +63,7 @@ bool SlidingPlan::Choose(const LinearStep& step, kernels::Isa isa, const kernels
       column.padded_taps = padded;
     }
   }
-  job_.columns = columns_.data();
-  job_.column_count = columns_.size();
-  return true;
+  return {};
 }
 
 Status SlidingPlan::LoadParameters(const LinearStep& step) {

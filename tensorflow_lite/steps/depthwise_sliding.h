@@ -10,11 +10,12 @@ class SlidingPlan {
  public:
   // False if there is no kernel for the step.
   bool Choose(const LinearStep& step, kernels::Isa isa, const kernels::ProductLayout& layout);
+  Status LayOutColumns(const LinearStep& step, const kernels::ProductLayout& layout);
   Status LoadParameters(const LinearStep& step);
   void Convolve(const std::byte* const* inputs, std::byte* const* outputs, int64_t rows) const;
 
-  bool chosen() const { return !columns_.empty(); }
-  int64_t columns() const { return columns_.size(); }
+  bool chosen() const { return job_.columns; }
+  int64_t columns() const { return job_.column_count; }
 
  private:
   // Where a channel's lane is in a per-channel array.
@@ -25,7 +26,7 @@ class SlidingPlan {
   kernels::SlidingDepthwiseKernels::Function function_ = nullptr;
   kernels::SlidingDepthwise job_{};
   int activation_offset_ = 0;
-  std::vector<kernels::SlidingColumn> columns_;
+  Array<kernels::SlidingColumn> columns_;
   Buffer parameters_;
 };
 

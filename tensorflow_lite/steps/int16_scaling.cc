@@ -12,9 +12,9 @@ constexpr double kTiesUpward = 0x1p-36, kTiesOutward = 1 + 0x1p-50;
 
 }  // namespace
 
-void Int16Scaling::Load(const LinearStep& step, int64_t channels) {
+Status Int16Scaling::Load(const LinearStep& step, int64_t channels) {
   clamp_ = step.clamp;
-  for (std::vector<double>* array : {&bias_, &multipliers_, &offsets_}) array->resize(channels + kWidestVector);
+  for (auto* array : {&bias_, &multipliers_, &offsets_}) TAILOR_TRY(array->Allocate(channels + kWidestVector));
   for (int64_t channel = 0; channel < channels; ++channel) {
     if (const Value* bias = step.bias) {
       bias_[channel] = static_cast<double>(bias->type == DataType::kInt64 ? bias->as<int64_t>()[channel]
@@ -38,6 +38,7 @@ void Int16Scaling::Load(const LinearStep& step, int64_t channels) {
         break;
     }
   }
+  return {};
 }
 
 }  // namespace tailor

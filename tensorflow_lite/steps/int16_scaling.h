@@ -10,7 +10,7 @@ class Int16Scaling {
  public:
   explicit Int16Scaling(Linear::Rounding rounding) : rounding_(rounding) {}
 
-  void Load(const LinearStep& step, int64_t channels);
+  Status Load(const LinearStep& step, int64_t channels);
   // The per-column part of a job, from an output channel on.
   kernels::Rescaling From(int64_t channel) const {
     return {
@@ -20,7 +20,7 @@ class Int16Scaling {
  private:
   Linear::Rounding rounding_;
   Clamp clamp_;
-  std::vector<double> bias_, multipliers_, offsets_;
+  Array<double> bias_, multipliers_, offsets_;
 };
 
 }  // namespace tailor

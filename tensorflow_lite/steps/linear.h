@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "tensorflow_lite/core/arithmetic.h"
+#include "tensorflow_lite/core/array.h"
 #include "tensorflow_lite/core/window.h"
 #include "tensorflow_lite/plan/program.h"
 

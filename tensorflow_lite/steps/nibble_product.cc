@@ -32,7 +32,7 @@ class NibbleProductStep final : public LinearStep {
     const Packing packing{1, columns_, 1, depth_ / 2, false, DataType::kInt8, kernels_->panel_columns, 4, 1, true};
     TAILOR_TRY(packing.PackConstant(*weights->constant, packed_));
     TAILOR_TRY(PackScales());
-    bias_.resize(padded_columns_);
+    TAILOR_TRY(bias_.Allocate(padded_columns_));
     TAILOR_TRY(SumColumns());
     if (bias) TAILOR_TRY(bias->Load());
     if (bias && bias->constant) LoadBias();
@@ -112,7 +112,7 @@ class NibbleProductStep final : public LinearStep {
 
   // They are the product with a row of ones, while the bias is still zero.
   Status SumColumns() {
-    column_sums_.resize(padded_columns_);
+    TAILOR_TRY(column_sums_.Allocate(padded_columns_));
     Buffer work;
     TAILOR_TRY(work.Allocate(ScratchBytes(1)));
     std::memset(work.data(), 1, depth_);
@@ -147,7 +147,7 @@ class NibbleProductStep final : public LinearStep {
   const kernels::DynamicKernels* dynamic_ = nullptr;
   int64_t rows_ = 0, columns_ = 0, depth_ = 0, blocks_ = 0, panels_ = 0, padded_columns_ = 0, nanoseconds_ = 0;
   std::shared_ptr<const Buffer> packed_, scales_;
-  std::vector<float> column_sums_, bias_;
+  Array<float> column_sums_, bias_;
 };
 
 }  // namespace

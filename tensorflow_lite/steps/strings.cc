@@ -17,7 +17,7 @@ int32_t ReadWord(const Value& value, int64_t index) {
 
 Status ReadStrings(const Value& value, Strings& strings) {
   const int64_t count = value.size(), bytes = value.bytes;
-  strings.clear();
+  TAILOR_TRY(ReserveStrings(value.shape, strings));
   if (count == 0) return {};
   TAILOR_REQUIRE(bytes >= (count + 2) * kWord && ReadWord(value, 0) == count, "%s does not hold %lld strings",
                  value.Describe().c_str(), static_cast<long long>(count));
@@ -25,7 +25,7 @@ Status ReadStrings(const Value& value, Strings& strings) {
     const int32_t begin = ReadWord(value, i + 1), end = ReadWord(value, i + 2);
     TAILOR_REQUIRE(begin >= 0 && begin <= end && end <= bytes, "string %lld lies outside its tensor",
                    static_cast<long long>(i));
-    strings.emplace_back(value.as<const char>() + begin, end - begin);
+    strings[i] = {value.as<const char>() + begin, static_cast<size_t>(end - begin)};
   }
   return {};
 }

@@ -48,7 +48,7 @@ class WinogradStep final : public LinearStep {
     ChooseBlocks(program.environment.pool);
     TAILOR_TRY(LayOutScratch(program.environment));
 
-    bias_.resize(packing_.padded_columns());
+    TAILOR_TRY(bias_.Allocate(packing_.padded_columns()));
     if (bias) TAILOR_TRY(bias->Load());
     if (bias) std::memcpy(bias_.data(), bias->data, bias->bytes);
     if (finisher) TAILOR_TRY(finisher->Prepare(program));
@@ -274,7 +274,7 @@ class WinogradStep final : public LinearStep {
   int64_t tiles_down_ = 0, tiles_across_ = 0, tiles_ = 0, block_tiles_ = 0, part_columns_ = 0;
   int64_t rows_plane_ = 0, points_plane_ = 0, sums_plane_ = 0, results_plane_ = 0;  // floats
   std::shared_ptr<const Buffer> packed_;
-  std::vector<float> bias_;
+  Array<float> bias_;
   Buffer zeros_;
 };
 

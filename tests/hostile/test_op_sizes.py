@@ -45,6 +45,20 @@ def test_tables_count_towards_the_memory_limit(survive):
         assert "than the machine's memory" in outcome
 
 
+def test_a_window_whose_tables_do_not_fit_is_an_error(survive):
+    """The weights are within the cap on memory, and a table with an entry for each tap is past that on addresses."""
+    one = (1.0, 0)
+    models = [
+        single(op, [T(dtype, [1, 2, 2, 1], one), T("int8", [1, *window, 1], one), None], stride_h=2, stride_w=2)
+        for op, dtype, window in [
+            ("CONV_2D", "int8", [250_000_000, 2]),
+            ("DEPTHWISE_CONV_2D", "int16", [1, 400_000_000]),
+        ]
+    ]
+    for outcome in survive(*models):
+        assert "memory" in outcome
+
+
 def test_empty_tensors_with_long_axes(survive):
     options = {"num_classes": LONGEST, "max_detections": 1, "max_classes_per_detection": 1, "nms_iou_threshold": 0.5}
     detection = single(

@@ -76,6 +76,7 @@ def _fuzz(environment: TestEnvironment, target: Path, minutes: int | None) -> No
     for folder in (corpus, findings):
         folder.mkdir(exist_ok=True)
     length = [f"-max_total_time={60 * minutes}"] if minutes else ["-seed=1", f"-runs={_SHORT_RUN}"]
-    limits = [f"-max_len={_LARGEST_FILE}", "-timeout=60", "-malloc_limit_mb=256"]
+    # Twice the memory that the targets allow, so a larger allocation is one that escaped the limit.
+    limits = [f"-max_len={_LARGEST_FILE}", "-timeout=60", "-malloc_limit_mb=4"]
     flags = [*length, *limits, f"-artifact_prefix={findings}/", "-verbosity=0", "-print_final_stats=1"]
     environment.run([target, *flags, corpus, _SEEDS, "tests/hostile/findings"], **_sanitizer_options())
