@@ -20,8 +20,8 @@ def test_floats_match_litert(rng, number):
 
 # Steps of difference from LiteRT add up along a network, so the oracle is our own ops, which are tested one by one.
 @pytest.mark.parametrize("number", range(COUNT))
-@pytest.mark.parametrize("dtype", ["int8", "uint8"])
-def test_bytes_are_those_of_the_separate_ops(rng, dtype, number):
+@pytest.mark.parametrize("dtype", ["int8", "uint8", "int16"])
+def test_integers_are_those_of_the_separate_ops(rng, dtype, number):
     model = random_network(rng, dtype)
     plain = ours(model, experimental_preserve_all_tensors=True, experimental_disable_delegate_node_fusion=True)
     check(model, expected=lambda *feed: run(plain, [feed])[0], exact=True)

@@ -30,10 +30,13 @@ class Network:
         return T(self.dtype, shape, random_quant(self.rng, self.dtype, 6.0))
 
     def constant(self, shape, scale=1.0, axis=None):
+        """Weights, if they have an axis of channels."""
         values = (self.rng.standard_normal(shape) * scale).astype(np.float32)
         if self.dtype == "float32":
             return T.constant(values)
-        return quantize(np.asarray(values), self.dtype, axis if self.dtype == "int8" else None)
+        if axis is None or self.dtype == "uint8":
+            return quantize(np.asarray(values), self.dtype)
+        return quantize(values, "int8", axis)
 
     def op(self, name, inputs, output, **options):
         if not 0 < math.prod(output.shape) <= _MOST_ELEMENTS or min(output.shape) < 1:
@@ -52,7 +55,7 @@ class Network:
         bias = (self.rng.standard_normal(shape[-1]) * 0.2).astype(np.float32)
         if x.quant:
             scale = np.float32(x.quant.scale) * np.float32(weights.quant.scale)
-            bias = T.constant(np.rint(bias / scale).astype(np.int32), Quant(scale))
+            bias = T.constant(np.rint(bias / scale).astype("int64" if self.dtype == "int16" else "int32"), Quant(scale))
         inputs = [shape, weights, x, bias] if name == "TRANSPOSE_CONV" else [x, weights, bias]
         return self.op(name, inputs, self.real(shape), fused_activation_function=self.activation(), **options)
 
@@ -103,7 +106,11 @@ class Network:
     def unary(self, x, name=None):
         name = name or self.pick("RELU", "RELU6", "TANH", "LOGISTIC", "HARD_SWISH", "LEAKY_RELU", "SOFTMAX")
         y = self.real(x.shape)
-        if x.quant and name in ("TANH", "LOGISTIC", "SOFTMAX"):
+        if self.dtype == "int16" and name == "HARD_SWISH":
+            return x
+        if self.dtype == "int16" and name in ("TANH", "LOGISTIC", "SOFTMAX"):
+            y.quant = Quant(1 / 32768)
+        elif x.quant and name in ("TANH", "LOGISTIC", "SOFTMAX"):
             least = -128 if self.dtype == "int8" else 0
             y.quant = Quant(1 / 128, least + 128) if name == "TANH" else Quant(1 / 256, least)
         return self.op(name, [x], y, **{"LEAKY_RELU": {"alpha": 0.1}, "SOFTMAX": {"beta": 1.0}}.get(name, {}))
