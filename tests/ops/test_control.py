@@ -166,3 +166,15 @@ def test_subgraph_that_does_not_fit_its_call_is_refused():
     refused(loop(like(X), lambda m, i, x: [i]), "is float32, not int32")
     refused(single("IF", [X], like(X), then_subgraph_index=7, else_subgraph_index=7), "calls subgraph 7 of 1")
     refused(single("CALL_ONCE", [], [], init_subgraph_index=0), "recursive", feeds=[[]])
+
+
+def test_variable_tensors_last_for_one_run_of_the_calling_op(rng):
+    def recur(model, x):
+        weights = T("float32", [5, 5]).filled(rng)
+        state = T("float32", X.shape, variable=True)
+        inputs = [x, weights, weights, np.zeros(5, np.float32), state]
+        return [model.op("RNN", inputs, *like(X), fused_activation_function="TANH")]
+
+    check_counts(loop(like(X), lambda model, i, x: recur(model, x)), rng)
+    branches = {f"{side}_subgraph_index": subgraph([X], recur) for side in ("then", "else")}
+    check(single("IF", [T("bool", feed=True), *like(X)], *like(X), **branches), calls=3)

@@ -16,6 +16,7 @@ class BranchStep final : public Step {
     bool first = true;
     if (conditions) TAILOR_TRY(ReadCondition(*inputs.back(), first));
     Callee& branch = branches[!first];
+    branch.Begin();
     TAILOR_TRY(branch.Call(std::span(inputs).first(inputs.size() - conditions)));
     for (size_t i = 0; i < outputs.size(); ++i)
       TAILOR_TRY(CopyResult(*branch->output(static_cast<int>(i)), *outputs[i]));

@@ -17,6 +17,8 @@ class Callee {
   Status Open(Environment& environment, int subgraph, size_t inputs, size_t outputs);
   // Plans for these arguments' shapes.
   Status Bind(std::span<Value* const> arguments);
+  // As in LiteRT, a callee's variable tensors last for one run of its op, which starts with this.
+  void Begin() { executor_->ResetVariables(); }
   Status Call(std::span<Value* const> arguments);
 
   // After Bind: the output's shape on every call with such arguments, or null if only running tells.

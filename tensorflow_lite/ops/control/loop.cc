@@ -12,6 +12,8 @@ class LoopStep final : public Step {
   explicit LoopStep(const std::vector<Value*>& arguments) : Step("while", arguments, {}) {}
 
   Status Run(Environment& environment) override {
+    condition.Begin();
+    body.Begin();
     state_ = inputs;
     for (const auto& slot : carried) TAILOR_TRY(Store(*slot, *inputs[slot->position]));
     for (Advance();; Advance()) {
