@@ -1,4 +1,5 @@
 import os
+import signal
 import zlib
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from tests.support import pairs  # noqa: E402
 
 
 def pytest_configure(config):
+    # A background job ignores Ctrl-C, and so would the programs that tests send it to.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "pair(op, dtype): set by @covers; the test must check a model with this pair")
 
 
