@@ -10,20 +10,14 @@ from tensorflow_lite.cli.common import Entry
 from tests.support import litert
 from tests.support.checkout import run
 from tests.support.models import assert_matches
-from tools.configure import cache
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
 def converted(tmp_path_factory):
-    venv = cache.cache_root() / "environments" / f"tensorflow-{sys.implementation.cache_tag}"
-    with cache.once(venv) as needed:
-        if needed:
-            run([sys.executable, "-m", "venv", venv])
-            run([venv / "bin/pip", "install", "--no-compile", "tensorflow-cpu==2.22.1", "keras==3.16.0"])
     folder = tmp_path_factory.mktemp("converted")
-    run([venv / "bin/python", Path(__file__).with_name("convert.py"), folder])
+    run([sys.executable, Path(__file__).with_name("convert.py"), folder])
     return folder
 
 
