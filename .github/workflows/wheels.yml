@@ -30,13 +30,6 @@ jobs:
           echo "all=$all" >> "$GITHUB_OUTPUT"
           echo "native=$(jq -c 'map(select(.runner))' <<< "$all")" >> "$GITHUB_OUTPUT"
 
-  sanitize:
-    runs-on: ubuntu-24.04
-    timeout-minutes: 60
-    steps:
-      - uses: actions/checkout@v5
-      - run: tools/sanitize
-
   test:
     runs-on: ubuntu-24.04
     container:
@@ -50,7 +43,8 @@ jobs:
           path: ${{ env.TAILOR_CACHE }}/actions
           key: bazel-test-${{ github.sha }}
           restore-keys: bazel-test-
-      - run: git config --global --add safe.directory "$PWD" && .ci/run --slow
+      - run: git config --global --add safe.directory "$PWD" && .ci/run
+      - run: tools/test --slow --only -m slow
       - uses: actions/upload-artifact@v4
         with:
           name: cases

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from tools.configure import rc_file
 from tools.configure.configuration import Configuration, lasting_output_base
+from tools.starlark import ROOT
 from tools.testing.environment import TestEnvironment
 from tools.testing.gpu import test_on_gpu
 from tools.testing.lint import lint, reformat
@@ -19,9 +20,9 @@ def main(arguments: Sequence[str]) -> None:
         "The checkout's own configuration is neither used nor changed.",
         allow_abbrev=False,
     )
-    parser.add_argument("--slow", action="store_true", help="add the tests that are marked slow")
+    parser.add_argument("--slow", action="store_true", help="add the slow tests, tools/sanitize and tools/matrix")
     mode = parser.add_mutually_exclusive_group()
-    mode.add_argument("--only", action="store_true", help="skip the linters and the C++ tests")
+    mode.add_argument("--only", action="store_true", help="run pytest alone")
     mode.add_argument("--gpu", action="store_true", help="build with CUDA, and run the GPU tests and benchmark alone")
     mode.add_argument("--lint", action="store_true", help="run the linters alone")
     mode.add_argument("--format", action="store_true", help="reformat the sources")
@@ -48,3 +49,6 @@ def main(arguments: Sequence[str]) -> None:
         # Passed by the environment, so that `-m` among the arguments wins.
         markers = "" if options.slow else "-m 'not slow'"
         environment.run(["pytest", *rest], PYTEST_ADDOPTS=markers, TAILOR_TEST_BAZEL=json.dumps(bazel.command))
+    if options.slow and not options.only:
+        environment.run([ROOT / "tools" / "sanitize"])
+        environment.run([ROOT / "tools" / "matrix", "--every", "10"])
