@@ -97,7 +97,7 @@ def test_the_size_report_prices_each_selected_op(example_build, wheel):
 def test_an_unselected_kernel_is_neither_compiled_nor_linked(checkout):
     checkout.configure("--ops", "SOFTMAX:float32")
     sources = checkout.bazel("cquery", 'filter("[.]cc$", deps(//:wheel))').stdout
-    assert "rows_float" in sources
+    assert "softmax_float" in sources
     assert not re.search("linear|product|depthwise|convolution|image|movement|recurrent|_bytes|int8", sources)
     checkout.bazel("build", "//tensorflow_lite/python:_core")
     binary = (checkout.root / "bazel-bin/tensorflow_lite/python/_core.so").read_bytes()
