@@ -10,6 +10,7 @@ import pytest
 from tests.support import Model, T, litert, single
 from tests.support import interfaces as models
 from tests.support.builder import serialize
+from tests.support.pages import blocks
 from tools.starlark import ROOT
 
 CLIENT = Path(__file__).with_name("client.c")
@@ -81,12 +82,12 @@ def test_exports_are_what_the_headers_declare(library):
 
 
 def test_the_manuals_commands_run(library, tmp_path):
-    printed = models.run_commands("c.md", library, tmp_path)
+    printed = models.run_commands("docs/c.md", library, tmp_path)
     assert printed.endswith(": 1 4\n")
 
 
 def test_the_manuals_op_runs(library, folder):
-    declarations, statements = models.code_blocks("c.md", "c")[0].split("\n\n")
+    declarations, statements = blocks("docs/c.md", "c")[0].split("\n\n")
     (source := folder / "op.c").write_text(f"""
         #include <stdio.h>
         #include "tensorflow/lite/c/c_api.h"

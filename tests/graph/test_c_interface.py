@@ -71,4 +71,4 @@ def test_example(library, tmp_path):
 
 
 def test_the_manuals_commands_run(library, tmp_path):
-    assert "y = 11 0" in interfaces.run_commands("graphs-in-c.md", library, tmp_path)
+    assert "y = 11 0" in interfaces.run_commands("docs/graphs-in-c.md", library, tmp_path)

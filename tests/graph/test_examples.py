@@ -13,6 +13,7 @@ from PIL import Image, ImageDraw
 from tensorflow_lite.graph import _layers, _ops
 from tests.support import interfaces, litert
 from tests.support.graphs import descriptions
+from tests.support.pages import blocks
 from tests.support.replay import run
 from tools.configure.configuration import Session
 from tools.starlark import ROOT
@@ -95,14 +96,14 @@ def test_fine_tune(classifier, tmp_path, rng):
 
 def test_the_manuals_code_runs(tmp_path):
     (tmp_path / "shapes.tflite").write_bytes(interfaces.EXAMPLE.read_bytes())
-    blocks = interfaces.code_blocks("graphs.md", "python")
-    assert len(blocks) > 4
-    interfaces.python("".join(blocks), cwd=tmp_path)
+    examples = blocks("docs/graphs.md", "python")
+    assert len(examples) > 4
+    interfaces.python("".join(examples), cwd=tmp_path)
 
 
 def test_the_manuals_configure_commands_are_accepted(tmp_path):
     (tmp_path / "m.tflite").write_bytes(interfaces.EXAMPLE.read_bytes())
-    for line in "".join(interfaces.code_blocks("graphs.md", "sh")).splitlines():
+    for line in "".join(blocks("docs/graphs.md", "sh")).splitlines():
         flags = ["--dry-run" if word == "--build" else word for word in shlex.split(line, comments=True)[1:]]
         assert "--dry-run" in flags
         assert "graph" in subprocess.check_output([ROOT / "configure", *flags], cwd=tmp_path, text=True)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.support.interfaces import EXAMPLE, code_blocks, python
+from tests.support.interfaces import EXAMPLE, python
+from tests.support.pages import blocks
 from tools.configure.configuration import Session
 
 
@@ -21,7 +22,7 @@ def test_imports_and_requirements_resolve_to_ours(tmp_path):
     def pip(*arguments):
         return subprocess.run([sys.executable, "-m", "pip", "--python", executable, *arguments], capture_output=True)
 
-    (command,) = code_blocks("python.md", "sh")
+    (command,) = blocks("docs/python.md", "sh")
     outputs = wheels[0].parent.parent
     patterns = [word.removeprefix("bazel-bin/") for word in command.split()[2:]]
     assert pip("install", "--no-index", *(file for each in patterns for file in outputs.glob(each))).returncode == 0

@@ -12,7 +12,8 @@ from tensorflow_lite._remote import replacing
 from tensorflow_lite.cli.main import main
 from tensorflow_lite.interpreter import Interpreter
 
-from tests.support.interfaces import EXAMPLE, SAMPLE, allocated, call, code_blocks
+from tests.support.interfaces import EXAMPLE, SAMPLE, allocated, call
+from tests.support.pages import blocks
 from tools.configure.parsers import parse_models
 from tools.errors import UserError
 
@@ -48,7 +49,7 @@ def test_http(server, capsys):
 
 
 def test_the_manuals_cache_example(server, tmp_path):
-    (block,) = code_blocks("python.md", "text")
+    (block,) = blocks("docs/python.md", "text")
     example = block[block.index('Interpreter("filecache') :]
     example = example.replace("https://example.com/model.tflite", server.url).replace("/var/cache", str(tmp_path))
     assert server.url in example and eval(example).get_input_details() and any((tmp_path / "models").iterdir())

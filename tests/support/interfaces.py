@@ -1,6 +1,5 @@
 """Small models and helpers for the tests of the Python, C and command-line interfaces."""
 
-import re
 import subprocess
 import sys
 import textwrap
@@ -8,6 +7,7 @@ import textwrap
 import numpy as np
 
 from tests.support.builder import Model, single
+from tests.support.pages import blocks
 from tests.support.tensors import T
 from tools.configure.configuration import Session
 from tools.starlark import ROOT
@@ -113,14 +113,11 @@ def c_library(target="//:c_library"):
     return next(folder.iterdir())
 
 
-def code_blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
-
-
 def run_commands(page, library, folder):
     """Runs a page's shell commands in a stand-in for a checkout where `library` has been built already."""
     (folder / "examples").symlink_to(ROOT / "examples")
     (folder / "bazel-bin").mkdir()
     (folder / "bazel-bin" / "c_library").symlink_to(library.parent.parent)
-    lines = [line for line in "".join(code_blocks(page, "sh")).splitlines() if "bazel build //:c_library" not in line]
+    script = "".join(blocks(page, "sh"))
+    lines = [line for line in script.splitlines() if "bazel build //:c_library" not in line]
     return subprocess.check_output(["sh", "-ec", "\n".join(lines)], cwd=folder, text=True)
